@@ -1,0 +1,143 @@
+package pagination
+
+import (
+	"context"
+	"fmt"
+	"hash/fnv"
+	"math"
+	"slices"
+	"sync"
+)
+
+const (
+	unbounded = math.MaxInt
+	// window is the page that is wanted now and the three that may be wasted.
+	window = 4
+	// mostEmptyPages in a row is a server that promises more for ever.
+	mostEmptyPages = 100
+)
+
+// walk is one pass over a listing.
+type walk[T any] struct {
+	Pager[T]
+	ctx    context.Context
+	cancel context.CancelFunc
+
+	mark      bookmark // where the next page starts
+	pagesLeft int
+	emptyRun  int
+	visited   map[Position]bool
+	prints    map[digest]bool // of each page seen
+	previous  map[digest]bool // the keys of the last page only, so that memory stays flat
+	served    []digest        // the keys of the last page, as the server ordered them
+
+	early    []chan fetched[T]
+	fetching sync.WaitGroup
+}
+
+type fetched[T any] struct {
+	page Page[T]
+	err  error
+}
+
+// digest stands for a key, or for all the keys of a page.
+type digest uint64
+
+func digestOf(key string) digest {
+	h := fnv.New64a()
+	h.Write([]byte(key))
+	return digest(h.Sum64())
+}
+
+func (p Pager[T]) newWalk(ctx context.Context, from bookmark, pages int) *walk[T] {
+	ctx, cancel := context.WithCancel(ctx)
+	return &walk[T]{
+		Pager: p, ctx: ctx, cancel: cancel, mark: from, pagesLeft: pages,
+		visited:  map[Position]bool{},
+		prints:   map[digest]bool{from.LastPage: true},
+		previous: map[digest]bool{from.LastItem: true},
+	}
+}
+
+func (w *walk[T]) stop() {
+	w.cancel()
+	w.fetching.Wait()
+}
+
+// next fetches a page and takes out what was seen before.
+func (w *walk[T]) next() (Page[T], error) {
+	page, err := w.fetchNext()
+	if err != nil {
+		return Page[T]{}, err
+	}
+	page.At = w.mark.At
+	w.visited[page.At] = true
+	w.pagesLeft--
+
+	var pagePrint digest
+	w.served = w.served[:0]
+	for _, item := range page.Items {
+		key := digestOf(w.key(item))
+		w.served, pagePrint = append(w.served, key), pagePrint*31+key
+	}
+	if len(page.Items) > 0 {
+		w.emptyRun = 0
+		if w.prints[pagePrint] {
+			return Page[T]{At: page.At}, nil
+		}
+	} else if w.emptyRun++; page.More && w.emptyRun >= mostEmptyPages {
+		return Page[T]{}, fmt.Errorf("the server sent %d empty pages in a row and still promises more", w.emptyRun)
+	}
+	page.Items = w.unseen(page.Items)
+	if page.More = page.More && !w.visited[page.Next]; !page.More {
+		page.Next = Position{}
+	}
+
+	w.mark = bookmark{At: page.Next}
+	if len(w.served) > 0 {
+		w.mark.LastPage, w.mark.LastItem = pagePrint, w.served[len(w.served)-1]
+		w.prints[pagePrint] = true
+		clear(w.previous)
+		for _, key := range w.served {
+			w.previous[key] = true
+		}
+	}
+	return page, nil
+}
+
+func (w *walk[T]) unseen(items []T) []T {
+	// The next item is looked for by key, since the page may have shifted after the bookmark was made.
+	first := slices.Index(w.served, w.mark.NextItem)
+	if first < 0 {
+		first = min(w.mark.Skip, len(items))
+	}
+	kept := make([]T, 0, len(items)-first)
+	for i := first; i < len(items); i++ {
+		if !w.previous[w.served[i]] && (w.keep == nil || w.keep(items[i])) {
+			kept = append(kept, items[i])
+		}
+	}
+	return kept
+}
+
+func (w *walk[T]) fetchNext() (Page[T], error) {
+	if err := w.ctx.Err(); err != nil {
+		return Page[T]{}, err
+	}
+	if w.style == PageStyle && w.ample != nil && len(w.visited) > 0 {
+		for len(w.early) < min(window, w.pagesLeft) && w.ample() {
+			at, result := Position{Page: w.mark.At.Page + len(w.early)}, make(chan fetched[T], 1)
+			w.early = append(w.early, result)
+			w.fetching.Go(func() {
+				page, err := w.fetch(w.ctx, at)
+				result <- fetched[T]{page, err}
+			})
+		}
+	}
+	if len(w.early) == 0 {
+		return w.fetch(w.ctx, w.mark.At)
+	}
+	result := <-w.early[0]
+	w.early = w.early[1:]
+	return result.page, result.err
+}

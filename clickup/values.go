@@ -1,0 +1,121 @@
+package clickup
+
+import (
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"time"
+
+	"github.com/clickcrew/clickcrew/internal/jsonscan"
+)
+
+// Optional is a value in an update. Its zero value leaves things alone,
+// [Set] changes them, and [Null] clears them.
+type Optional[T any] struct {
+	value T
+	state optionalState
+}
+
+type optionalState uint8
+
+const (
+	absent optionalState = iota
+	null
+	present
+)
+
+// Set is an Optional that holds value, even an empty one.
+func Set[T any](value T) Optional[T] { return Optional[T]{value, present} }
+
+// Null is an Optional that clears.
+func Null[T any]() Optional[T] { return Optional[T]{state: null} }
+
+// SetIf is [Set] of what pointer points to, or leaves things alone if it is nil.
+func SetIf[T any](pointer *T) Optional[T] {
+	if pointer == nil {
+		return Optional[T]{}
+	}
+	return Set(*pointer)
+}
+
+// Get returns the value, and whether there is one.
+func (o Optional[T]) Get() (T, bool) { return o.value, o.state == present }
+
+// IsZero reports whether o leaves things alone.
+func (o Optional[T]) IsZero() bool { return o.state == absent }
+
+// MarshalJSON writes the value, or null.
+func (o Optional[T]) MarshalJSON() ([]byte, error) {
+	if o.state != present {
+		return []byte("null"), nil
+	}
+	return json.Marshal(o.value)
+}
+
+// Change adds to a set and removes from it.
+type Change[T any] struct {
+	Add    []T
+	Remove []T
+}
+
+// IsZero reports whether c changes nothing.
+func (c Change[T]) IsZero() bool { return len(c.Add)+len(c.Remove) == 0 }
+
+// MarshalJSON writes both halves, as ClickUp requires.
+func (c Change[T]) MarshalJSON() ([]byte, error) {
+	return json.Marshal(map[string][]T{"add": append([]T{}, c.Add...), "rem": append([]T{}, c.Remove...)})
+}
+
+// Time is an instant, which ClickUp writes in epoch milliseconds. The zero value means none.
+type Time struct{ time.Time }
+
+// At is the Time of t.
+func At(t time.Time) Time { return Time{t} }
+
+// MarshalJSON writes epoch milliseconds, or null.
+func (t Time) MarshalJSON() ([]byte, error) {
+	if t.IsZero() {
+		return []byte("null"), nil
+	}
+	return strconv.AppendInt(nil, t.UnixMilli(), 10), nil
+}
+
+// UnmarshalJSON reads epoch milliseconds, quoted or not, or RFC 3339.
+func (t *Time) UnmarshalJSON(data []byte) error { return unmarshalScalar(data, t) }
+
+func (t *Time) fromText(text string) bool {
+	if ms, ok := parseInteger(text); ok {
+		if ms != 0 {
+			t.Time = time.UnixMilli(ms)
+		}
+		return true
+	}
+	return t.UnmarshalText([]byte(text)) == nil
+}
+
+// Duration is a length of time, which ClickUp writes in milliseconds.
+type Duration time.Duration
+
+// String writes d as [time.Duration] does.
+func (d Duration) String() string { return time.Duration(d).String() }
+
+// MarshalJSON writes milliseconds.
+func (d Duration) MarshalJSON() ([]byte, error) {
+	return strconv.AppendInt(nil, time.Duration(d).Milliseconds(), 10), nil
+}
+
+// UnmarshalJSON reads milliseconds, quoted or not.
+func (d *Duration) UnmarshalJSON(data []byte) error { return unmarshalScalar(data, d) }
+
+func (d *Duration) fromText(text string) bool {
+	ms, ok := parseInteger(text)
+	*d = Duration(time.Duration(ms) * time.Millisecond)
+	return ok
+}
+
+func unmarshalScalar(data []byte, into scalar) error {
+	if string(data) != "null" && !into.fromText(jsonscan.Text(string(data))) {
+		return fmt.Errorf("%s is not a number of milliseconds", data)
+	}
+	return nil
+}

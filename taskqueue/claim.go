@@ -1,12 +1,16 @@
 package taskqueue
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // Defaults for a [Policy].
 const (
 	// DefaultLease is long because agents rarely heartbeat, and silence does not mean death.
 	DefaultLease       = 4 * time.Hour
 	DefaultMaxAttempts = 3
+	DefaultBackoff     = 5 * time.Second
 )
 
 // Policy is how a board hands out tasks. Its zero value works.
@@ -21,6 +25,18 @@ type Policy struct {
 	TrustedCreatorIDs []string
 	// ListIDs, if any, are the only lists that exist for this board.
 	ListIDs []string
+	// Backoff is how long a released task waits before it can be claimed again. Negative means not at all.
+	Backoff time.Duration
+	// Limits bound the text and estimates that the board accepts.
+	Limits Limits
+}
+
+// WithDefaults returns p with the default in place of each zero.
+func (p Policy) WithDefaults() Policy {
+	p.Lease = cmp.Or(p.Lease, DefaultLease)
+	p.MaxAttempts = cmp.Or(p.MaxAttempts, DefaultMaxAttempts)
+	p.Backoff = cmp.Or(p.Backoff, DefaultBackoff)
+	return p
 }
 
 // ClaimRequest asks for the next task of a list.

@@ -1,0 +1,88 @@
+package postgres
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/pressly/goose/v3"
+
+	"github.com/clickcrew/clickcrew/taskqueue/internal/sqldb"
+)
+
+// cancelGrace is how long a batch that was sent may go on after its context has ended.
+const cancelGrace = 2 * time.Second
+
+func dialect(pool *pgxpool.Pool, schema string) sqldb.Dialect {
+	return sqldb.Dialect{
+		Goose:  goose.DialectPostgres,
+		Schema: schema + ".",
+		Words: map[string]string{
+			"IN": "= ANY (translate(?, '[]', '{}')::bigint[])",
+			// FOR UPDATE would also conflict with inserting a row that refers to the locked one, such as a comment.
+			"LOCK":        "FOR NO KEY UPDATE",
+			"SKIP_LOCKED": "FOR NO KEY UPDATE SKIP LOCKED",
+			"POSITION":    "strpos",
+			"SERIAL":      "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY",
+			"BYTES":       "BYTEA",
+		},
+		HasVersions: `SELECT to_regclass('{schema_versions}') IS NOT NULL`,
+		Prepare: []string{
+			// IF NOT EXISTS alone fails when two sessions race.
+			`SELECT pg_advisory_xact_lock(hashtext('{schema_versions}'))`,
+			// And CREATE SCHEMA IF NOT EXISTS needs a right that the owner of a ready-made schema may lack.
+			fmt.Sprintf(`DO $$ BEGIN
+				IF NOT EXISTS (SELECT FROM pg_namespace WHERE nspname = '%s') THEN CREATE SCHEMA %[1]s; END IF;
+			END $$`, schema),
+		},
+		Classify: classify,
+		Pipeline: func(ctx context.Context, statements []sqldb.Statement) error { return pipeline(ctx, pool, statements) },
+	}
+}
+
+func classify(err error) sqldb.Fault {
+	if failure, ok := errors.AsType[*pgconn.PgError](err); ok {
+		switch failure.Code {
+		case "23505": // unique_violation
+			return sqldb.Duplicate
+		case "40P01", "40001": // deadlock_detected, serialization_failure
+			return sqldb.Deadlock
+		case "55P03", "53300": // lock_not_available, too_many_connections
+			return sqldb.Busy
+		}
+	}
+	return sqldb.Other
+}
+
+// pipeline sends statements together, which makes them one transaction.
+func pipeline(ctx context.Context, pool *pgxpool.Pool, statements []sqldb.Statement) error {
+	var batch pgx.Batch
+	for _, s := range statements {
+		queued := batch.Queue(s.SQL, s.Args...)
+		if s.Each == nil {
+			continue
+		}
+		queued.Query(func(rows pgx.Rows) error {
+			for rows.Next() {
+				if err := s.Each(rows); err != nil {
+					return err
+				}
+			}
+			return rows.Err()
+		})
+	}
+	conn, err := pool.Acquire(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Release()
+	// Once sent, the batch commits whether or not anyone listens, so the caller had better hear the outcome.
+	sending, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancel()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(cancelGrace, cancel) })()
+	return conn.SendBatch(sending, &batch).Close()
+}

@@ -52,7 +52,18 @@ type Config struct {
 
 // Client calls ClickUp as one user. It is safe for concurrent use.
 type Client struct {
-	Tasks TaskService
+	Attachments AttachmentService
+	Checklists  ChecklistService
+	Comments    CommentService
+	Fields      FieldService
+	Folders     FolderService
+	Groups      GroupService
+	Lists       ListService
+	Spaces      SpaceService
+	Tags        TagService
+	Tasks       TaskService
+	Users       UserService
+	Workspaces  WorkspaceService
 
 	conn  *connection
 	retry Retry
@@ -96,6 +107,17 @@ func (c *Client) WithRetry(retry Retry) *Client { return newClient(c.conn, retry
 
 func newClient(conn *connection, retry Retry) *Client {
 	c := &Client{conn: conn, retry: retry.withDefaults()}
+	c.Attachments = AttachmentService{c}
+	c.Checklists = ChecklistService{c}
+	c.Comments = CommentService{c}
+	c.Fields = FieldService{c}
+	c.Folders = FolderService{c}
+	c.Groups = GroupService{c}
+	c.Lists = ListService{c}
+	c.Spaces = SpaceService{c}
+	c.Tags = TagService{c}
 	c.Tasks = TaskService{c}
+	c.Users = UserService{c}
+	c.Workspaces = WorkspaceService{c}
 	return c
 }

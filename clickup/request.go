@@ -19,7 +19,9 @@ type request struct {
 	payload    []byte
 	upload     *upload
 	replyKey   string
+	task       TaskRef // the first that it names
 	repeatable bool
+	onlyReads  bool
 	anonymous  bool
 	err        error
 }
@@ -40,7 +42,7 @@ func (c *Client) delete(path string, ids ...any) request {
 // request fills each {name} of template with an id, which stays one path segment.
 // A TaskRef also adds the query that a custom id needs.
 func (c *Client) request(method, template string, ids []any) request {
-	r := request{client: c, method: method, repeatable: method != http.MethodPost}
+	r := request{client: c, method: method, repeatable: method != http.MethodPost, onlyReads: method == http.MethodGet}
 	for _, id := range ids {
 		before, rest, _ := strings.Cut(template, "{")
 		name, after, _ := strings.Cut(rest, "}")
@@ -62,17 +64,6 @@ func (r request) fail(err error) request {
 		r.err = err
 	}
 	return r
-}
-
-// about adds the query that makes ClickUp read the request's task ids as custom ids.
-func (r request) about(task TaskRef) request {
-	if !task.IsCustom() {
-		return r
-	}
-	if task.workspaceID == "" {
-		return r.fail(invalidf("the custom task id %q needs a workspace id", task.id))
-	}
-	return r.param("custom_task_ids", "true").param("team_id", task.workspaceID)
 }
 
 // param sets one query parameter, unless its value is empty.
@@ -111,7 +102,7 @@ func (r request) body(v any) request {
 
 // changes is body for an update, which must change something.
 func (r request) changes(v any) request {
-	if r = r.body(v); string(r.payload) == "{}" {
+	if r = r.fail(checkClearing(v)).body(v); string(r.payload) == "{}" {
 		return r.fail(invalidf("nothing to change: give at least one new value"))
 	}
 	return r
@@ -127,6 +118,12 @@ func (r request) under(key string) request {
 func (r request) repeat(harmless bool) request {
 	r.repeatable = harmless
 	return r
+}
+
+// reads marks a POST that changes nothing.
+func (r request) reads() request {
+	r.onlyReads = true
+	return r.repeat(true)
 }
 
 // do sends a request whose reply holds nothing of use.
@@ -160,7 +157,9 @@ type Request struct {
 // Only a GET is repeated after a failure, since nothing is known of what another method does.
 func (c *Client) Do(ctx context.Context, req Request) (json.RawMessage, error) {
 	r := request{client: c, method: strings.ToUpper(req.Method), path: req.Path, params: req.Query}
-	r.repeatable = r.method == http.MethodGet
+	if r.method == http.MethodGet {
+		r = r.reads()
+	}
 	if req.Body != nil {
 		r = r.body(req.Body)
 	}

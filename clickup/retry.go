@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net"
-	"net/http"
 	"time"
 )
 
@@ -89,7 +88,7 @@ func (r request) gaveUp(err error, mayHaveLanded bool) error {
 	if _, named := errors.AsType[*Error](err); !named {
 		err = fmt.Errorf("%s %s: %w", r.method, r.path, err)
 	}
-	if !mayHaveLanded || r.onlyReads() {
+	if !mayHaveLanded || r.onlyReads {
 		return err
 	}
 	return fmt.Errorf("%w; %w: ClickUp may have made this change, so read or list it to check before sending it again", err, ErrOutcomeUnknown)
@@ -98,10 +97,6 @@ func (r request) gaveUp(err error, mayHaveLanded bool) error {
 // unreadable is the error for a reply of 2xx that is not what the endpoint should send.
 func (r request) unreadable(err error) error {
 	return r.gaveUp(fmt.Errorf("ClickUp's reply cannot be read: %w", err), true)
-}
-
-func (r request) onlyReads() bool {
-	return r.method == http.MethodGet || r.method == http.MethodPost && r.repeatable
 }
 
 func sleep(ctx context.Context, d time.Duration) error {

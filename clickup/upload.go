@@ -28,13 +28,16 @@ type upload struct {
 	contentType string
 }
 
-// file sends f as the form part called part.
-func (r request) file(part string, f File) request {
+// file sends f as the form part called part, and its name in any nameFields.
+func (r request) file(part string, f File, nameFields ...string) request {
 	if strings.TrimSpace(f.Name) == "" || f.Content == nil {
 		return r.fail(invalidf("a file to upload needs a name and content"))
 	}
 	var frame bytes.Buffer
 	form := multipart.NewWriter(&frame)
+	for _, field := range nameFields {
+		r = r.fail(form.WriteField(field, f.Name))
+	}
 	_, partErr := form.CreateFormFile(part, f.Name)
 	headSize := frame.Len()
 	r = r.fail(errors.Join(partErr, form.Close()))

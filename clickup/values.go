@@ -44,6 +44,8 @@ func (o Optional[T]) Get() (T, bool) { return o.value, o.state == present }
 // IsZero reports whether o leaves things alone.
 func (o Optional[T]) IsZero() bool { return o.state == absent }
 
+func (o Optional[T]) isNull() bool { return o.state == null }
+
 // MarshalJSON writes the value, or null.
 func (o Optional[T]) MarshalJSON() ([]byte, error) {
 	if o.state != present {
@@ -63,7 +65,7 @@ func (c Change[T]) IsZero() bool { return len(c.Add)+len(c.Remove) == 0 }
 
 // MarshalJSON writes both halves, as ClickUp requires.
 func (c Change[T]) MarshalJSON() ([]byte, error) {
-	return json.Marshal(map[string][]T{"add": append([]T{}, c.Add...), "rem": append([]T{}, c.Remove...)})
+	return json.Marshal(map[string][]T{"add": orEmpty(c.Add), "rem": orEmpty(c.Remove)})
 }
 
 // Time is an instant, which ClickUp writes in epoch milliseconds. The zero value means none.

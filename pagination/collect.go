@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 )
 
 // DefaultMaxPages bounds a walk with [Options.All].
@@ -56,6 +55,7 @@ func (p Pager[T]) Collect(ctx context.Context, opts Options) (Envelope[T], error
 }
 
 // Stream is [Pager.Collect] in constant memory: it hands each page's items to emit.
+// If emit fails, the summary is as it was before that page.
 func (p Pager[T]) Stream(ctx context.Context, opts Options, emit func(items []T) error) (Summary, error) {
 	summary := Summary{Style: p.style, All: opts.All}
 	if opts.Limit < 0 || opts.MaxPages < 0 {
@@ -67,6 +67,7 @@ func (p Pager[T]) Stream(ctx context.Context, opts Options, emit func(items []T)
 		if from, err = decodeBookmark(opts.Resume, p.style); err != nil {
 			return summary, err
 		}
+		summary.Resume = opts.Resume // still the way on if the first page fails
 	}
 	if opts.All {
 		pages = cmp.Or(opts.MaxPages, DefaultMaxPages)
@@ -80,21 +81,22 @@ func (p Pager[T]) Stream(ctx context.Context, opts Options, emit func(items []T)
 		if err != nil {
 			return summary, err
 		}
+		before := summary
 		taken := min(len(page.Items), limit-summary.Returned)
 		summary.Returned += taken
 		summary.Truncated = len(page.Items) - taken
 		summary.reached(page.At, page.Next, page.More)
 		switch {
 		case summary.Truncated > 0:
-			next := digestOf(p.key(page.Items[taken]))
-			summary.Resume = bookmark{At: page.At, NextItem: next, Skip: slices.Index(w.served, next)}.encode(p.style)
+			next := w.kept[taken]
+			summary.Resume = bookmark{At: page.At, NextItem: w.served[next], Skip: next}.encode(p.style)
 		case page.More:
 			summary.Resume = w.mark.encode(p.style)
 		default:
 			summary.Resume = ""
 		}
 		if err := emit(page.Items[:taken]); err != nil {
-			return summary, err
+			return before, err
 		}
 		if !page.More || summary.Returned == limit {
 			return summary, nil

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"hash/crc32"
+	"slices"
 	"strings"
 )
 
@@ -18,6 +19,33 @@ type bookmark struct {
 	NextItem digest // the first that was not
 	LastPage digest
 	LastItem digest
+	Tail     uint64 // see tailOf
+}
+
+const tailLength = 7
+
+// tailOf packs a byte from each of the last few keys.
+func tailOf(keys []digest) (tail uint64) {
+	for _, key := range keys[max(len(keys)-tailLength, 0):] {
+		tail = tail<<8 | uint64(byte(key))
+	}
+	return tail
+}
+
+// firstUnseen finds the bookmark in its page, which may have shifted since.
+func (b bookmark) firstUnseen(page []digest) int {
+	if b.Skip < len(page) && page[b.Skip] == b.NextItem {
+		return b.Skip
+	}
+	if i := slices.Index(page, b.NextItem); i >= 0 {
+		return i
+	}
+	// New items push the end of one page onto the next. What comes before the last item
+	// must match too: had that item merely moved down, its new neighbours would be lost.
+	if i := slices.Index(page, b.LastItem); i >= 0 && i <= tailLength && tailOf(page[:i]) == b.Tail&(1<<(8*i)-1) {
+		return i + 1
+	}
+	return min(b.Skip, len(page))
 }
 
 // The form is binary because a model pays for, and must copy, every character.
@@ -25,7 +53,7 @@ type bookmark struct {
 func (b bookmark) encode(style Style) string {
 	var data []byte
 	for _, n := range []uint64{
-		uint64(b.At.Page), uint64(b.At.Timestamp), uint64(b.Skip), uint64(b.NextItem), uint64(b.LastPage), uint64(b.LastItem),
+		uint64(b.At.Page), uint64(b.At.Timestamp), uint64(b.Skip), uint64(b.NextItem), uint64(b.LastPage), uint64(b.LastItem), b.Tail,
 	} {
 		data = binary.AppendUvarint(data, n)
 	}
@@ -42,7 +70,7 @@ func decodeBookmark(resume string, style Style) (bookmark, error) {
 		return bookmark{}, ErrBadResume
 	}
 	data = data[:end]
-	var numbers [6]uint64
+	var numbers [7]uint64
 	for i := range numbers {
 		n, size := binary.Uvarint(data)
 		if size <= 0 {
@@ -52,7 +80,7 @@ func decodeBookmark(resume string, style Style) (bookmark, error) {
 	}
 	b := bookmark{
 		At:   Position{Page: int(numbers[0]), Timestamp: int64(numbers[1])},
-		Skip: int(numbers[2]), NextItem: digest(numbers[3]), LastPage: digest(numbers[4]), LastItem: digest(numbers[5]),
+		Skip: int(numbers[2]), NextItem: digest(numbers[3]), LastPage: digest(numbers[4]), LastItem: digest(numbers[5]), Tail: numbers[6],
 	}
 	if style == CursorStyle {
 		b.At.Cursor = string(data)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"hash/fnv"
 	"math"
-	"slices"
 	"sync"
 )
 
@@ -30,14 +29,24 @@ type walk[T any] struct {
 	prints    map[digest]bool // of each page seen
 	previous  map[digest]bool // the keys of the last page only, so that memory stays flat
 	served    []digest        // the keys of the last page, as the server ordered them
+	kept      []int           // where in served each item that was handed on stood
 
 	early    []chan fetched[T]
 	fetching sync.WaitGroup
 }
 
 type fetched[T any] struct {
-	page Page[T]
-	err  error
+	page  Page[T]
+	err   error
+	panic any
+}
+
+// result raises a panic on the goroutine that asked for the page, where it can be recovered.
+func (f fetched[T]) result() (Page[T], error) {
+	if f.panic != nil {
+		panic(f.panic)
+	}
+	return f.page, f.err
 }
 
 // digest stands for a key, or for all the keys of a page.
@@ -62,6 +71,9 @@ func (p Pager[T]) newWalk(ctx context.Context, from bookmark, pages int) *walk[T
 func (w *walk[T]) stop() {
 	w.cancel()
 	w.fetching.Wait()
+	for _, wasted := range w.early {
+		_, _ = (<-wasted).result()
+	}
 }
 
 // next fetches a page and takes out what was seen before.
@@ -95,7 +107,8 @@ func (w *walk[T]) next() (Page[T], error) {
 
 	w.mark = bookmark{At: page.Next}
 	if len(w.served) > 0 {
-		w.mark.LastPage, w.mark.LastItem = pagePrint, w.served[len(w.served)-1]
+		last := len(w.served) - 1
+		w.mark.LastPage, w.mark.LastItem, w.mark.Tail = pagePrint, w.served[last], tailOf(w.served[:last])
 		w.prints[pagePrint] = true
 		clear(w.previous)
 		for _, key := range w.served {
@@ -106,18 +119,15 @@ func (w *walk[T]) next() (Page[T], error) {
 }
 
 func (w *walk[T]) unseen(items []T) []T {
-	// The next item is looked for by key, since the page may have shifted after the bookmark was made.
-	first := slices.Index(w.served, w.mark.NextItem)
-	if first < 0 {
-		first = min(w.mark.Skip, len(items))
-	}
-	kept := make([]T, 0, len(items)-first)
+	first := w.mark.firstUnseen(w.served)
+	unseen := make([]T, 0, len(items)-first)
+	w.kept = w.kept[:0]
 	for i := first; i < len(items); i++ {
 		if !w.previous[w.served[i]] && (w.keep == nil || w.keep(items[i])) {
-			kept = append(kept, items[i])
+			unseen, w.kept = append(unseen, items[i]), append(w.kept, i)
 		}
 	}
-	return kept
+	return unseen
 }
 
 func (w *walk[T]) fetchNext() (Page[T], error) {
@@ -129,15 +139,19 @@ func (w *walk[T]) fetchNext() (Page[T], error) {
 			at, result := Position{Page: w.mark.At.Page + len(w.early)}, make(chan fetched[T], 1)
 			w.early = append(w.early, result)
 			w.fetching.Go(func() {
-				page, err := w.fetch(w.ctx, at)
-				result <- fetched[T]{page, err}
+				var got fetched[T]
+				defer func() {
+					got.panic = recover()
+					result <- got
+				}()
+				got.page, got.err = w.fetch(w.ctx, at)
 			})
 		}
 	}
 	if len(w.early) == 0 {
 		return w.fetch(w.ctx, w.mark.At)
 	}
-	result := <-w.early[0]
+	got := <-w.early[0]
 	w.early = w.early[1:]
-	return result.page, result.err
+	return got.result()
 }

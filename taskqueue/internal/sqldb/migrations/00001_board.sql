@@ -1,5 +1,5 @@
--- Members and tasks are never deleted. What a claim writes has no foreign keys, because on
--- PostgreSQL each check would lock a row that all the claimers share.
+-- Members, states and tasks are never deleted. What a claim writes has no foreign keys,
+-- because on PostgreSQL each check would lock a row that all the claimers share.
 
 CREATE TABLE {workspaces} (
     id       {SERIAL},
@@ -92,8 +92,9 @@ CREATE TABLE {states} (
     name     TEXT NOT NULL,
     folded   TEXT NOT NULL,
     category TEXT NOT NULL,
-    UNIQUE (list_id, folded)
+    removed  BOOLEAN NOT NULL DEFAULT FALSE
 );
+CREATE INDEX states_by_list ON {states} (list_id);
 
 CREATE TABLE {labels} (
     id      {SERIAL},
@@ -122,7 +123,7 @@ CREATE TABLE {list_types} (
 CREATE TABLE {tasks} (
     id            {SERIAL},
     list_id       BIGINT NOT NULL,
-    number        BIGINT NOT NULL,
+    key           TEXT NOT NULL,
     parent_id     BIGINT,
     title         TEXT NOT NULL,
     state_id      BIGINT NOT NULL,
@@ -138,7 +139,7 @@ CREATE TABLE {tasks} (
     trashed       BIGINT NOT NULL DEFAULT 0,
     trashed_with  BIGINT NOT NULL DEFAULT 0, -- the task whose restoring brings this one back
     revision      BIGINT NOT NULL DEFAULT 0,
-    taker         BIGINT NOT NULL DEFAULT 0, -- who may claim it: a member; 0 anyone; -1 several; -2 nobody
+    taker         BIGINT NOT NULL DEFAULT 0, -- who may claim it: a member's id, or a code for anyone, several or nobody
     open_blockers BIGINT NOT NULL DEFAULT 0,
     hold          TEXT NOT NULL DEFAULT '', -- held, parked or empty
     claim_id      TEXT NOT NULL DEFAULT '', -- the latest
@@ -146,10 +147,10 @@ CREATE TABLE {tasks} (
     attempts      BIGINT NOT NULL DEFAULT 0,
     holders       BIGINT NOT NULL DEFAULT 0, -- claims since a holder last completed or released it
     not_before    BIGINT NOT NULL DEFAULT 0,
-    UNIQUE (list_id, number)
+    UNIQUE (list_id, key)
 );
-CREATE INDEX tasks_in_queue ON {tasks} (list_id, category, taker, urgency, id)
-    WHERE hold = '' AND trashed = 0 AND open_blockers = 0 AND NOT approval;
+CREATE INDEX tasks_in_queue ON {tasks} (list_id, category, open_blockers, taker, urgency, id)
+    WHERE hold = '' AND trashed = 0 AND NOT approval;
 CREATE INDEX tasks_on_hold ON {tasks} (list_id, expires) WHERE hold <> '';
 CREATE INDEX tasks_by_parent ON {tasks} (parent_id) WHERE parent_id IS NOT NULL;
 
@@ -181,7 +182,7 @@ CREATE INDEX task_labels_by_label ON {task_labels} (label_id);
 
 CREATE TABLE {task_fields} (
     task_id  BIGINT NOT NULL REFERENCES {tasks},
-    field_id BIGINT NOT NULL REFERENCES {fields},
+    field_id BIGINT NOT NULL REFERENCES {fields} ON DELETE CASCADE,
     value    TEXT NOT NULL, -- a JSON array
     PRIMARY KEY (task_id, field_id)
 );
@@ -196,7 +197,6 @@ CREATE INDEX task_blockers_by_blocker ON {task_blockers} (blocker_id);
 CREATE TABLE {comments} (
     id        {SERIAL},
     task_id   BIGINT NOT NULL REFERENCES {tasks},
-    reply_to  BIGINT NOT NULL DEFAULT 0,
     author_id BIGINT NOT NULL,
     created   BIGINT NOT NULL,
     text      TEXT NOT NULL

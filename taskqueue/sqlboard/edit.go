@@ -1,0 +1,134 @@
+package sqlboard
+
+import (
+	"context"
+	"time"
+
+	"github.com/clickcrew/clickcrew/taskqueue"
+	"github.com/clickcrew/clickcrew/taskqueue/internal/sqldb"
+)
+
+// edit is a task that is locked for a change. Its methods change the task in memory and queue
+// the writes that go with that; save sends them, and derives the columns that claims go by.
+type edit struct {
+	*taskRow
+	board   *board
+	tx      sqldb.Querier
+	blocked bool // whether it blocked others when it was locked
+	isNew   bool // its one activity entry is that it was created
+	writes  []sqldb.Statement
+}
+
+// change runs fn on a task outside the Trash, and saves it, in one transaction.
+func (b *board) change(ctx context.Context, task string, fn func(*edit) error) (taskqueue.Task, error) {
+	return within(ctx, b.db.Update, func(tx sqldb.Querier) (taskqueue.Task, error) { return b.changeIn(ctx, tx, task, fn) })
+}
+
+func (b *board) changeIn(ctx context.Context, tx sqldb.Querier, task string, fn func(*edit) error) (taskqueue.Task, error) {
+	e, err := b.lockTask(ctx, tx, task)
+	if err != nil {
+		return taskqueue.Task{}, err
+	}
+	if err := fn(e); err != nil {
+		return taskqueue.Task{}, err
+	}
+	err = e.save(ctx)
+	return e.Task, err
+}
+
+func (b *board) lockTask(ctx context.Context, tx sqldb.Querier, task string) (*edit, error) {
+	row, err := b.findTask(ctx, tx, task)
+	if err != nil {
+		return nil, err
+	}
+	e, err := b.lockRow(ctx, tx, row)
+	if err == nil && e.trashed != 0 {
+		return nil, taskKind.notFound(task)
+	}
+	return e, err
+}
+
+// lockRow reads in a statement of its own, which sees all that was committed while it waited for the lock.
+func (b *board) lockRow(ctx context.Context, tx sqldb.Querier, row int64) (*edit, error) {
+	if _, err := tx.Exec(ctx, `SELECT id FROM {tasks} WHERE id = $1 {LOCK}`, row); err != nil {
+		return nil, err
+	}
+	t, err := readTask(ctx, tx, row, false)
+	if err != nil {
+		return nil, err
+	}
+	return &edit{taskRow: t, board: b, tx: tx, blocked: t.blocks()}, nil
+}
+
+func (e *edit) write(query string, args ...any) {
+	e.writes = append(e.writes, sqldb.Do(query, args...))
+}
+
+func (e *edit) record(action Action, detail string) {
+	if !e.isNew {
+		e.write(`INSERT INTO {activity} (task_id, actor_id, at, action, detail) VALUES ($1, $2, $3, $4, $5)`,
+			e.row, e.board.member, e.board.now(), string(action), detail)
+	}
+}
+
+// set changes a value, and records that if it differs.
+func set[T comparable](e *edit, action Action, value *T, to T, format func(T) string) {
+	if *value != to {
+		e.record(action, transition(format(*value), format(to)))
+		*value = to
+	}
+}
+
+func transition(from, to string) string {
+	if from == "" {
+		from = "none"
+	} else if to == "" {
+		to = "none"
+	}
+	return from + " → " + to
+}
+
+func (e *edit) setState(state taskqueue.State) {
+	set(e, StateChanged, &e.State, state, func(s taskqueue.State) string { return s.Name })
+}
+
+func (e *edit) save(ctx context.Context) error {
+	e.sortSets()
+	e.write(`
+		UPDATE {tasks} SET title = $2, state_id = $3, category = $4, type_id = $5, approval = $6, urgency = $7, estimate = $8,
+			due = $9, due_has_time = $10, trashed = $11, trashed_with = $12, taker = $13, hold = $14, expires = $15,
+			attempts = $16, holders = $17, not_before = $18, revision = revision + 1
+		WHERE id = $1`,
+		e.row, e.Title, stateKind.row(e.State.ID), string(e.State.Category), typeKind.row(e.Type.ID), e.Type.Approval,
+		urgency(e.Priority), e.Estimate.Milliseconds(), dueColumn(e.Due), e.Due.HasTime, e.trashed, e.trashedWith,
+		e.taker(), string(e.hold), e.expires, e.attempts, e.holders, e.notBefore)
+	if e.blocks() != e.blocked {
+		step := 1
+		if e.blocked {
+			step = -1
+		}
+		// Whoever adds or removes one of these rows holds this task's lock too, so the counts stay exact.
+		e.write(`UPDATE {tasks} SET open_blockers = open_blockers + $2
+			WHERE id IN (SELECT task_id FROM {task_blockers} WHERE blocker_id = $1)`, e.row, step)
+	}
+	return e.tx.Run(ctx, e.writes...)
+}
+
+func (e *edit) comment(ctx context.Context, text string) (taskqueue.Comment, error) {
+	comment := taskqueue.Comment{Author: e.board.me.Person, Text: text, Created: time.UnixMilli(e.board.now()).UTC()}
+	err := e.tx.Row(ctx, `INSERT INTO {comments} (task_id, author_id, created, text) VALUES ($1, $2, $3, $4) RETURNING id`,
+		e.row, e.board.member, sqldb.Millis(comment.Created), text).Scan(commentKind.into(&comment.ID))
+	e.record(Commented, comment.ID)
+	return comment, err
+}
+
+func (b *board) AddComment(ctx context.Context, task, text string) (comment taskqueue.Comment, err error) {
+	if err := b.policy.Limits.ValidateComment(text); err != nil {
+		return comment, err
+	}
+	_, err = b.change(ctx, task, func(e *edit) error {
+		comment, err = e.comment(ctx, text)
+		return err
+	})
+	return comment, err
+}

@@ -1,0 +1,245 @@
+package sqlboard
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/clickcrew/clickcrew/internal/match"
+	"github.com/clickcrew/clickcrew/taskqueue"
+	"github.com/clickcrew/clickcrew/taskqueue/internal/sqldb"
+)
+
+// resolve looks up both sides of a delta, and refuses one that contradicts itself.
+func resolve[T comparable](delta taskqueue.Delta, find func(name string, adding bool) (T, error)) (add, remove []T, err error) {
+	for i, name := range slices.Concat(delta.Add, delta.Remove) {
+		adding := i < len(delta.Add)
+		item, err := find(name, adding)
+		switch {
+		case err != nil:
+			return nil, nil, err
+		case adding && !slices.Contains(add, item):
+			add = append(add, item)
+		case !adding && slices.Contains(add, item):
+			return nil, nil, invalid("%q is both added and removed: choose one", name)
+		case !adding && !slices.Contains(remove, item):
+			remove = append(remove, item)
+		}
+	}
+	return add, remove, nil
+}
+
+func isEmpty(delta taskqueue.Delta) bool { return len(delta.Add)+len(delta.Remove) == 0 }
+
+// include adds item to a set, and reports whether it was missing.
+func include[T comparable](set *[]T, item T) bool {
+	missing := !slices.Contains(*set, item)
+	if missing {
+		*set = append(*set, item)
+	}
+	return missing
+}
+
+// exclude removes item from a set, and reports whether it was there.
+func exclude[T comparable](set *[]T, item T) bool {
+	i := slices.Index(*set, item)
+	if i >= 0 {
+		*set = slices.Concat((*set)[:i], (*set)[i+1:])
+	}
+	if len(*set) == 0 {
+		*set = nil
+	}
+	return i >= 0
+}
+
+func (e *edit) applyAssignees(ctx context.Context, u taskqueue.TaskUpdate) error {
+	if isEmpty(u.AssigneeIDs) {
+		return nil
+	}
+	people, err := peopleOf(ctx, e.tx, e.list)
+	if err != nil {
+		return err
+	}
+	add, remove, err := resolve(u.AssigneeIDs, func(id string, adding bool) (taskqueue.Person, error) {
+		// Someone who has left, or can no longer see the list, can still be taken off.
+		if person, ok := e.assignee(id); ok && !adding {
+			return person, nil
+		}
+		return pick(memberKind, people, id, describePerson)
+	})
+	if err != nil {
+		return err
+	}
+	for _, person := range add {
+		if include(&e.Assignees, person) {
+			e.write(`INSERT INTO {task_assignees} (task_id, member_id) VALUES ($1, $2)`, e.row, memberKind.row(person.ID))
+			e.record(Assigned, person.Name)
+		}
+	}
+	for _, person := range remove {
+		e.unassign(person.ID)
+	}
+	if e.hold != held {
+		return nil
+	}
+	claim, err := e.claim(ctx, e.claimID)
+	if _, stays := e.assignee(claim.holder.ID); err != nil || stays {
+		return err
+	}
+	return e.overrule(ctx, false)
+}
+
+func (e *edit) assignee(id string) (taskqueue.Person, bool) {
+	if i := slices.IndexFunc(e.Assignees, func(p taskqueue.Person) bool { return p.ID == id }); i >= 0 {
+		return e.Assignees[i], true
+	}
+	return taskqueue.Person{}, false
+}
+
+func (e *edit) unassign(id string) {
+	if person, ok := e.assignee(id); ok {
+		exclude(&e.Assignees, person)
+		e.write(`DELETE FROM {task_assignees} WHERE task_id = $1 AND member_id = $2`, e.row, memberKind.row(id))
+		e.record(Unassigned, person.Name)
+	}
+}
+
+func (e *edit) applyPlaceholders(ctx context.Context, u taskqueue.TaskUpdate) error {
+	if isEmpty(u.PlaceholderIDs) {
+		return nil
+	}
+	all, err := placeholdersOf(ctx, e.tx, e.board.workspace)
+	if err != nil {
+		return err
+	}
+	active := slices.DeleteFunc(slices.Clone(all), func(p taskqueue.Placeholder) bool { return p.Archived })
+	add, remove, err := resolve(u.PlaceholderIDs, func(id string, adding bool) (taskqueue.Placeholder, error) {
+		if adding {
+			return pick(placeholderKind, active, id, describePlaceholder)
+		}
+		return pick(placeholderKind, all, id, describePlaceholder)
+	})
+	for _, p := range add {
+		if include(&e.Placeholders, p) {
+			e.write(`INSERT INTO {task_placeholders} (task_id, placeholder_id) VALUES ($1, $2)`, e.row, placeholderKind.row(p.ID))
+			e.record(PlaceholderAdded, p.Name)
+		}
+	}
+	for _, p := range remove {
+		if exclude(&e.Placeholders, p) {
+			e.write(`DELETE FROM {task_placeholders} WHERE task_id = $1 AND placeholder_id = $2`, e.row, placeholderKind.row(p.ID))
+			e.record(PlaceholderRemoved, p.Name)
+		}
+	}
+	return err
+}
+
+// applyLabels gives the list any label that is new to it.
+func (e *edit) applyLabels(ctx context.Context, u taskqueue.TaskUpdate) error {
+	add, remove, err := resolve(u.Labels, func(name string, adding bool) (string, error) {
+		if adding {
+			return ensureLabel(ctx, e.tx, e.list, name)
+		}
+		return findLabel(ctx, e.tx, e.list, name)
+	})
+	const label = `(SELECT id FROM {labels} WHERE list_id = $2 AND folded = $3)`
+	for _, name := range add {
+		if include(&e.Labels, name) {
+			e.write(`INSERT INTO {task_labels} (task_id, label_id) VALUES ($1, `+label+`)`, e.row, e.list, match.Fold(name))
+			e.record(LabelAdded, name)
+		}
+	}
+	for _, name := range remove {
+		if exclude(&e.Labels, name) {
+			e.write(`DELETE FROM {task_labels} WHERE task_id = $1 AND label_id = `+label, e.row, e.list, match.Fold(name))
+			e.record(LabelRemoved, name)
+		}
+	}
+	return err
+}
+
+// ensureLabel returns a label as its list spells it.
+func ensureLabel(ctx context.Context, tx sqldb.Querier, list int64, name string) (string, error) {
+	if err := validateIndexed("label", name); err != nil {
+		return "", err
+	}
+	_, err := tx.Exec(ctx, `INSERT INTO {labels} (list_id, name, folded) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`,
+		list, strings.TrimSpace(name), match.Fold(name))
+	if err == nil {
+		err = tx.Row(ctx, `SELECT name FROM {labels} WHERE list_id = $1 AND folded = $2`, list, match.Fold(name)).Scan(&name)
+	}
+	return name, err
+}
+
+func findLabel(ctx context.Context, q sqldb.Querier, list int64, name string) (string, error) {
+	labels, err := labelsOf(ctx, q, list)
+	if err != nil {
+		return "", err
+	}
+	return pickName("label", labels, name)
+}
+
+// validateIndexed checks a name, which has to fit in an index.
+func validateIndexed(what, name string) error {
+	const longest = 200
+	return taskqueue.Limits{Title: longest}.ValidateTitle(what, name)
+}
+
+func (e *edit) applyBlockers(ctx context.Context, u taskqueue.TaskUpdate) error {
+	blockers := map[int64]*edit{}
+	add, remove, err := resolve(u.BlockedBy, func(task string, _ bool) (int64, error) {
+		blocker, err := e.board.lockTask(ctx, e.tx, task)
+		if err != nil {
+			return 0, err
+		}
+		blockers[blocker.row] = blocker
+		return blocker.row, nil
+	})
+	if err != nil {
+		return err
+	}
+	for _, row := range add {
+		if err := e.refuseCycle(ctx, blockers[row].taskRow); err != nil {
+			return err
+		}
+		const insert = `INSERT INTO {task_blockers} (task_id, blocker_id) VALUES ($1, $2) ON CONFLICT DO NOTHING`
+		if err := e.link(ctx, insert, blockers[row].taskRow, BlockerAdded, 1); err != nil {
+			return err
+		}
+	}
+	for _, row := range remove {
+		const remove = `DELETE FROM {task_blockers} WHERE task_id = $1 AND blocker_id = $2`
+		if err := e.link(ctx, remove, blockers[row].taskRow, BlockerRemoved, -1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// link runs a statement that adds or removes a blocker and, if that changed anything, keeps the count.
+func (e *edit) link(ctx context.Context, statement string, blocker *taskRow, action Action, step int) error {
+	changed, err := e.tx.Exec(ctx, statement, e.row, blocker.row)
+	if changed > 0 {
+		e.record(action, blocker.Key)
+		if blocker.blocks() {
+			e.write(`UPDATE {tasks} SET open_blockers = open_blockers + $2 WHERE id = $1`, e.row, step)
+		}
+	}
+	return err
+}
+
+func (e *edit) refuseCycle(ctx context.Context, blocker *taskRow) error {
+	if blocker.row == e.row {
+		return invalid("%s cannot block itself", e.Key)
+	}
+	var cycle bool
+	err := e.tx.Row(ctx, `
+		WITH RECURSIVE waiting (id) AS (
+			SELECT task_id FROM {task_blockers} WHERE blocker_id = $1
+			UNION SELECT x.task_id FROM {task_blockers} x JOIN waiting w ON x.blocker_id = w.id
+		) SELECT EXISTS (SELECT 1 FROM waiting WHERE id = $2)`, e.row, blocker.row).Scan(&cycle)
+	if cycle {
+		return invalid("%s already waits for %s, so blocking that with it would make a cycle", blocker.Key, e.Key)
+	}
+	return err
+}

@@ -1,0 +1,69 @@
+package resolve
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/clickcrew/clickcrew/clickup"
+)
+
+// Task names a task given by id, CU- id, custom id (ENG-12) or URL.
+// Only a custom id may need a request, for the id of the workspace.
+func (r *Resolver) Task(ctx context.Context, text string) (clickup.TaskRef, error) {
+	id, workspace, err := taskID(text)
+	switch {
+	case err != nil:
+		return clickup.TaskRef{}, err
+	case len(id) > len("CU-") && strings.EqualFold(id[:3], "CU-") && workspace == "":
+		return clickup.TaskID(id[3:]), nil
+	case IsCustomTaskID(id), workspace != "" && strings.Contains(id, "-"):
+		return r.CustomTask(ctx, text)
+	}
+	return clickup.TaskID(id), nil
+}
+
+// CustomTask is [Resolver.Task] for an id that is custom whatever it looks like.
+func (r *Resolver) CustomTask(ctx context.Context, text string) (clickup.TaskRef, error) {
+	id, workspace, err := taskID(text)
+	if err == nil {
+		workspace, err = r.In(workspace).Workspace(ctx)
+	}
+	if err != nil {
+		return clickup.TaskRef{}, err
+	}
+	return clickup.CustomTaskID(workspace, id), nil
+}
+
+// NativeTask names a task by ClickUp's own id, for the endpoints that take no other.
+// For a custom id it reads the task, each time: a custom id can pass to another task.
+func (r *Resolver) NativeTask(ctx context.Context, task clickup.TaskRef) (clickup.TaskRef, error) {
+	if !task.IsCustom() {
+		return task, nil
+	}
+	found, err := r.client.Tasks.Get(ctx, task, clickup.TaskOptions{})
+	return found.Ref(), err
+}
+
+func taskID(text string) (id, workspace string, err error) {
+	id = strings.TrimPrefix(strings.TrimSpace(text), "#")
+	if link, ok := parseLink(id); ok && link.kind == taskKind {
+		id, workspace = link.id, link.workspace
+	}
+	if !isSlug(id) {
+		return "", "", fmt.Errorf("%w: %q is not a task: give its id, its custom id or its URL", clickup.ErrInvalid, text)
+	}
+	return id, workspace, nil
+}
+
+// IsCustomTaskID reports whether id reads as a custom task id, such as ENG-12.
+// Those that start as git branches commonly do, such as FIX-12, are not taken for one.
+func IsCustomTaskID(id string) bool {
+	const (
+		letters     = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+		branchWords = " FEATURE FEAT BUGFIX BUG FIX HOTFIX RELEASE CHORE DOCS DOC REFACTOR TEST CI PERF BUILD STYLE WIP TMP "
+	)
+	prefix, number, _ := strings.Cut(id, "-")
+	return isID(number) && len(prefix) >= 2 && strings.Contains(letters, prefix[:1]) &&
+		strings.Trim(prefix, letters+"0123456789") == "" && !strings.Contains(branchWords, " "+prefix+" ")
+}

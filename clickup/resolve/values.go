@@ -1,0 +1,96 @@
+package resolve
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/clickcrew/clickcrew/clickup"
+	"github.com/clickcrew/clickcrew/internal/date"
+	"github.com/clickcrew/clickcrew/internal/duration"
+)
+
+// Zone returns the configured time zone, else the ClickUp user's, else the machine's.
+func (r *Resolver) Zone(ctx context.Context) *time.Location {
+	zone, _ := r.findZone(ctx)
+	return zone
+}
+
+// findZone also reports a failure that hid the user's zone, since a date written in another may be a day out.
+func (r *Resolver) findZone(ctx context.Context) (*time.Location, error) {
+	if r.zone != nil {
+		return r.zone, nil
+	}
+	me, err := r.Me(ctx)
+	if err != nil && !denied(err) {
+		return time.Local, fmt.Errorf("reading your time zone: %w", err)
+	}
+	return r.store.location(me.Timezone), nil
+}
+
+// location spares reading a zone's file for every date.
+func (s *store) location(name string) *time.Location {
+	if zone := s.zone.Load(); zone != nil && zone.String() == name {
+		return zone
+	}
+	zone, err := time.LoadLocation(name)
+	if name == "" || err != nil {
+		return time.Local
+	}
+	s.zone.Store(zone)
+	return zone
+}
+
+// Now returns the time in [Resolver.Zone].
+func (r *Resolver) Now(ctx context.Context) time.Time { return r.store.now().In(r.Zone(ctx)) }
+
+// Date is an instant, or a whole day.
+type Date struct {
+	// Time is local noon for a whole day, which ClickUp keeps on that day in any zone and season.
+	Time    time.Time
+	HasTime bool
+}
+
+// Start is the first instant of the date.
+func (d Date) Start() time.Time { return date.Value(d).Start() }
+
+// End is the last millisecond of the date.
+func (d Date) End() time.Time { return date.Value(d).End() }
+
+// Date reads 2027-01-15, 2027-01-15T09:30, RFC 3339, epoch milliseconds, today, tomorrow,
+// a weekday or +3d. It looks the time zone up only when the answer depends on it.
+func (r *Resolver) Date(ctx context.Context, text string) (Date, error) {
+	now := r.store.now()
+	if r.zone == nil {
+		here, err := date.Parse(text, now.UTC())
+		there, _ := date.Parse(text, now.In(time.FixedZone("", 60*60)))
+		if err != nil || here.HasTime && here.Time.Equal(there.Time) {
+			return Date(here), err
+		}
+	}
+	zone, err := r.findZone(ctx)
+	if err != nil {
+		return Date{}, err
+	}
+	value, err := date.Parse(text, now.In(zone))
+	return Date(value), err
+}
+
+// Duration reads "1h 30m", "90m" or "1.5h". A bare number is milliseconds, as in ClickUp's API.
+func Duration(text string) (time.Duration, error) { return duration.Parse(text, time.Millisecond) }
+
+// Priority reads urgent, high, normal or low, or their numbers from 1 to 4. "none" and 0 are no priority.
+func Priority(text string) (clickup.Priority, error) {
+	word := strings.ToLower(strings.TrimSpace(text))
+	if word == "none" {
+		return clickup.PriorityNone, nil
+	}
+	for p := clickup.PriorityNone; p <= clickup.PriorityLow; p++ {
+		if word != "" && word == p.String() || word == strconv.Itoa(int(p)) {
+			return p, nil
+		}
+	}
+	return 0, fmt.Errorf("%q is not a priority: use urgent (1), high (2), normal (3), low (4) or none", text)
+}

@@ -6,6 +6,9 @@
 // acts as one person in one workspace. What that person cannot see answers
 // [ErrNotFound], exactly as if it did not exist.
 //
+// A [Queue] gives exclusive claims to a [Tracker] that has no transactions of
+// its own, such as ClickUp, by keeping them in a [Ledger].
+//
 // Boards take ids, and a task's key. Names are matched above them, in package
 // worktools. This package needs only the standard library.
 package taskqueue

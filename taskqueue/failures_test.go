@@ -1,0 +1,393 @@
+package taskqueue_test
+
+import (
+	"context"
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/clickcrew/clickcrew/taskqueue"
+)
+
+// pastRepair is long enough for every step's deadline to pass.
+const pastRepair = 3 * time.Minute
+
+func TestQueueCrashes(t *testing.T) {
+	for _, op := range []string{"ledger reserved", "get"} {
+		inWorld(t, "after "+op+" nothing is written and the reservation lapses", func(t *testing.T, w *world) {
+			id := w.add()
+			w.start(crashAfter(op)).claimFails(t, errCrashed)
+			w.start().claimFails(t, taskqueue.ErrBusy)
+			assert.Len(t, w.versions[id], 1)
+			time.Sleep(pastRepair)
+			assert.Equal(t, 1, w.start().claims(t, id).Attempt)
+		})
+	}
+	for _, op := range []string{"ledger marking", "set"} {
+		inWorld(t, "after "+op+" the task is rescued in place", func(t *testing.T, w *world) {
+			id := w.add()
+			_, err := w.start(crashAfter(op)).tryClaim(t)
+			require.Error(t, err)
+			time.Sleep(pastRepair)
+			claim := w.startAs(personBob).claims(t, id)
+			assert.Equal(t, 1, claim.Attempt)
+			assert.Equal(t, []taskqueue.Person{personBob}, w.task(id).Assignees)
+			for _, version := range w.versions[id][1:] {
+				assert.Equal(t, stateDoing, version.State, "a rescue never writes Todo")
+			}
+			require.NoError(t, w.startAs(personBob).release(t, claim))
+			assert.Equal(t, stateTodo, w.task(id).State)
+			assert.Empty(t, w.task(id).Assignees)
+		})
+	}
+	for _, op := range []string{"ledger finishing", "comment", "set"} {
+		inWorld(t, "while finishing, after "+op+", another process completes it", func(t *testing.T, w *world) {
+			id := w.add()
+			require.Error(t, w.start(crashAfter(op)).complete(t, w.start().claims(t, id)))
+			time.Sleep(pastRepair)
+			w.start().findsNothing(t, taskqueue.Waiting{})
+			assert.Equal(t, stateDone, w.task(id).State)
+			assert.Equal(t, []string{"did it"}, w.commentsOn(id))
+		})
+	}
+	inWorld(t, "while releasing another process completes it, and the task is tainted", func(t *testing.T, w *world) {
+		id := w.add()
+		require.Error(t, w.start(crashBefore("set")).release(t, w.start().claims(t, id)))
+		time.Sleep(pastRepair)
+		assert.Equal(t, taskqueue.Waiting{BackingOff: 1}, w.start().status(t).Waiting)
+		assert.Equal(t, stateTodo, w.task(id).State)
+		time.Sleep(taskqueue.DefaultBackoff)
+		require.NoError(t, w.start().complete(t, w.start().claims(t, id)))
+		w.edit(id, moveTo(stateTodo))
+		w.start().findsNothing(t, taskqueue.Waiting{Parked: 1})
+	})
+	inWorld(t, "while listing another process goes on from the same page", func(t *testing.T, w *world) {
+		for range 250 {
+			w.add()
+		}
+		urgent := w.add(func(item *taskqueue.Item) { item.Priority = taskqueue.Urgent })
+		pages := 0
+		w.start(func(p *process, op string, run func() error) error {
+			if op == "list" {
+				if pages++; pages == 3 {
+					p.crashed = true
+					return errCrashed
+				}
+			}
+			return run()
+		}).claimFails(t, errCrashed)
+		w.start().claims(t, urgent)
+		assert.Equal(t, 3, w.spent()["list"])
+	})
+}
+
+func TestQueueLostMessages(t *testing.T) {
+	inWorld(t, "a write that timed out but applied is confirmed by a read", func(t *testing.T, w *world) {
+		w.start(loseReply("set")).claims(t, w.add())
+		assert.Equal(t, 1, w.spent()["set"])
+	})
+	inWorld(t, "a write that timed out unseen leaves the task marking", func(t *testing.T, w *world) {
+		id := w.add()
+		w.start(failWith("set", errTimeout)).claimFails(t, taskqueue.ErrBusy)
+		w.start().claimFails(t, taskqueue.ErrBusy)
+		assert.Len(t, w.start().status(t).Held, 1)
+		time.Sleep(pastRepair)
+		w.start().claims(t, id)
+	})
+	inWorld(t, "a write refused for the rate limit frees the task", func(t *testing.T, w *world) {
+		id := w.add()
+		w.start(failWith("set", &taskqueue.BusyError{})).claimFails(t, taskqueue.ErrBusy)
+		assert.Equal(t, 1, w.start().claims(t, id).Attempt)
+	})
+	inWorld(t, "a write refused for good parks the task", func(t *testing.T, w *world) {
+		w.add()
+		w.start(failWith("set", fmt.Errorf("%w: locked", taskqueue.ErrInvalid))).claimFails(t, taskqueue.ErrInvalid)
+		w.start().findsNothing(t, taskqueue.Waiting{Parked: 1})
+		assert.Contains(t, w.start().status(t).Parked[0].Note, "locked")
+	})
+	inWorld(t, "a completion refused for good leaves the claim with its holder", func(t *testing.T, w *world) {
+		claim := w.start().claims(t, w.add())
+		require.ErrorIs(t, w.start(failWith("comment", taskqueue.ErrInvalid)).complete(t, claim), taskqueue.ErrInvalid)
+		require.NoError(t, w.start().Renew(t.Context(), claim.Task.ID, claim.ID))
+		require.NoError(t, w.start().complete(t, claim))
+	})
+	for _, op := range []string{"comment", "set"} {
+		inWorld(t, "a completion whose "+op+" is unconfirmed is finished by a repeat", func(t *testing.T, w *world) {
+			claim := w.start().claims(t, w.add())
+			w.lag = func(string) time.Duration { return time.Second }
+			require.ErrorIs(t, w.start(loseReply(op)).complete(t, claim), taskqueue.ErrBusy)
+			time.Sleep(time.Minute)
+			for range 2 {
+				require.NoError(t, w.start().complete(t, claim))
+			}
+			assert.Equal(t, []string{"did it"}, w.commentsOn(claim.Task.ID))
+			assert.Equal(t, 2, w.spent()["set"], "one to claim and one to complete")
+		})
+	}
+	for _, phase := range []string{"reserved", "marking", "held"} {
+		inWorld(t, "an unacknowledged commit of "+phase+" is read back", func(t *testing.T, w *world) {
+			assert.Equal(t, 1, w.start(loseReply("ledger "+phase)).claims(t, w.add()).Attempt)
+		})
+	}
+	inWorld(t, "without the ledger there is no claim", func(t *testing.T, w *world) {
+		w.add()
+		w.start(failWith("ledger reserved", errTimeout)).claimFails(t, errTimeout)
+		w.start(failWith("ledger marking", errTimeout)).claimFails(t, errTimeout)
+		assert.Zero(t, w.spent()["set"])
+	})
+	inWorld(t, "a lost reply is replayed by its request id, and otherwise reported overdue", func(t *testing.T, w *world) {
+		first, second := w.add(), w.add()
+		req := taskqueue.ClaimRequest{ListID: worldList, RequestID: "r1"}
+		lost, err := w.start().Claim(t.Context(), req)
+		require.NoError(t, err)
+		again, err := w.start().Claim(t.Context(), req)
+		require.NoError(t, err)
+		assert.Equal(t, lost, again)
+
+		require.NoError(t, w.start().complete(t, w.start().claims(t, second)))
+		time.Sleep(taskqueue.DefaultLease)
+		w.start().findsNothing(t, taskqueue.Waiting{Held: 1})
+		hold := w.start().status(t).Held[0]
+		assert.Equal(t, first, hold.Task.ID)
+		assert.True(t, hold.Overdue)
+	})
+	inWorld(t, "a request id resumes a claim whose process crashed", func(t *testing.T, w *world) {
+		first, _ := w.add(), w.add()
+		req := taskqueue.ClaimRequest{ListID: worldList, RequestID: "r1"}
+		_, err := w.start(crashAfter("set")).Claim(t.Context(), req)
+		require.Error(t, err)
+		began := time.Now()
+		claim, err := w.start().Claim(t.Context(), req)
+		require.NoError(t, err)
+		assert.Equal(t, first, claim.Task.ID)
+		assert.Less(t, time.Since(began), 30*time.Second)
+	})
+	inWorld(t, "a lost ledger leaves claimed tasks alone", func(t *testing.T, w *world) {
+		w.start().claims(t, w.add())
+		w.ledger = &taskqueue.MemoryLedger{}
+		w.start().findsNothing(t, taskqueue.Waiting{})
+	})
+}
+
+func TestQueuePauses(t *testing.T) {
+	inWorld(t, "a claimer that wakes before a ledger step writes nothing", func(t *testing.T, w *world) {
+		id := w.add()
+		w.start(meanwhile("ledger marking", func() {
+			time.Sleep(pastRepair)
+			w.start().claims(t, id)
+		})).findsNothing(t, taskqueue.Waiting{Held: 1})
+		assert.Equal(t, 1, w.spent()["set"])
+	})
+	inWorld(t, "a holder that wakes after a takeover has lost its claim", func(t *testing.T, w *world) {
+		w.policy.Takeover = true
+		id := w.add()
+		old := w.start().claims(t, id)
+		time.Sleep(taskqueue.DefaultLease)
+		assert.Equal(t, 2, w.start().claims(t, id).Attempt)
+		w.spent()
+		require.ErrorIs(t, w.start().complete(t, old), taskqueue.ErrClaimLost)
+		old.ID = ""
+		require.ErrorContains(t, w.start().complete(t, old), "claimed more than once")
+		assert.Zero(t, w.spent()["set"])
+		assert.Equal(t, []string{"did it"}, w.commentsOn(id))
+	})
+	inWorld(t, "a late In progress covers Done, but grants nothing and is reported", func(t *testing.T, w *world) {
+		id := w.add()
+		w.start(meanwhile("set", func() {
+			time.Sleep(pastRepair)
+			require.NoError(t, w.start().complete(t, w.start().claims(t, id)))
+		})).findsNothing(t, taskqueue.Waiting{})
+		assert.Equal(t, stateDoing, w.task(id).State)
+		time.Sleep(taskqueue.DefaultListingAge)
+		assert.Contains(t, w.start().status(t).Parked[0].Note, "nobody holds it")
+	})
+	inWorld(t, "a late In progress that covers a release strands nothing", func(t *testing.T, w *world) {
+		id := w.add()
+		var late func() error
+		w.start(holdBack("set", &late)).claimFails(t, taskqueue.ErrBusy)
+		time.Sleep(pastRepair)
+		require.NoError(t, w.start().release(t, w.start().claims(t, id)))
+		require.NoError(t, late())
+		time.Sleep(time.Hour)
+		w.start().claims(t, id)
+	})
+	inWorld(t, "a late Todo after a completion parks the task", func(t *testing.T, w *world) {
+		id := w.add()
+		claim := w.start().claims(t, id)
+		var late func() error
+		require.ErrorIs(t, w.start(holdBack("set", &late)).release(t, claim), taskqueue.ErrBusy)
+		require.NoError(t, w.start().release(t, claim))
+		time.Sleep(taskqueue.DefaultBackoff)
+		require.NoError(t, w.start().complete(t, w.start().claims(t, id)))
+		require.NoError(t, late())
+		w.start().findsNothing(t, taskqueue.Waiting{Parked: 1})
+
+		_, err := w.start().Requeue(t.Context(), id)
+		require.NoError(t, err)
+		w.start().claims(t, id)
+	})
+	for _, op := range []string{"set", "ledger held"} {
+		inWorld(t, "a call cancelled at "+op+" hands out nothing and counts no attempt", func(t *testing.T, w *world) {
+			id := w.add()
+			ctx, cancel := context.WithCancel(t.Context())
+			_, err := w.start(once(op, func(_ *process, run func() error) error {
+				if op == "set" {
+					require.NoError(t, run())
+				}
+				cancel()
+				return ctx.Err()
+			})).Claim(ctx, taskqueue.ClaimRequest{ListID: worldList})
+			require.ErrorIs(t, err, context.Canceled)
+			assert.Equal(t, 1, w.start().claims(t, id).Attempt)
+		})
+	}
+	inWorld(t, "a call that runs out of time answers busy before its deadline", func(t *testing.T, w *world) {
+		id := w.add()
+		ctx, cancel := context.WithTimeout(t.Context(), 8*time.Second)
+		defer cancel()
+		_, err := w.start(meanwhile("set", func() { time.Sleep(7500 * time.Millisecond) })).Claim(ctx, taskqueue.ClaimRequest{ListID: worldList})
+		require.ErrorIs(t, err, taskqueue.ErrBusy)
+		require.NoError(t, ctx.Err())
+		assert.Equal(t, 1, w.start().claims(t, id).Attempt)
+	})
+}
+
+func TestQueueStaleReads(t *testing.T) {
+	inWorld(t, "a held or finished task on a stale page costs no request", func(t *testing.T, w *world) {
+		first, second := w.add(), w.add()
+		time.Sleep(time.Second)
+		w.start().claims(t, first)
+		require.NoError(t, w.start().complete(t, w.start().claims(t, second)))
+		w.lag = func(string) time.Duration { return time.Hour }
+		w.spent()
+		w.start().findsNothing(t, taskqueue.Waiting{Held: 1})
+		assert.Equal(t, map[string]int{"list": 1}, w.spent())
+	})
+	inWorld(t, "a task that a stale page omits is claimed later", func(t *testing.T, w *world) {
+		id := w.add(moveTo(stateBacklog))
+		w.lag = func(string) time.Duration { return time.Minute }
+		w.edit(id, moveTo(stateTodo))
+		w.start().findsNothing(t, taskqueue.Waiting{})
+		time.Sleep(2 * time.Minute)
+		w.start().claims(t, id)
+	})
+	inWorld(t, "a released task is not lost to a lagging list or read", func(t *testing.T, w *world) {
+		claim := w.start().claims(t, w.add())
+		time.Sleep(time.Hour)
+		w.lag = func(op string) time.Duration {
+			return map[string]time.Duration{"list": time.Minute, "get": time.Second}[op]
+		}
+		_, err := w.start().Release(t.Context(), taskqueue.ReleaseRequest{Task: claim.Task.ID, Interrupted: true})
+		require.NoError(t, err)
+		assert.Equal(t, 1, w.start().claims(t, claim.Task.ID).Attempt)
+	})
+	inWorld(t, "five candidates that prove stale make the call busy, not empty", func(t *testing.T, w *world) {
+		for range 7 {
+			w.add()
+		}
+		w.start().claims(t, "t1")
+		for _, id := range w.ids[1:6] {
+			w.edit(id, moveTo(stateDone))
+		}
+		w.start().claimFails(t, taskqueue.ErrBusy)
+		w.start().claims(t, "t7")
+	})
+}
+
+func TestQueueAndPeople(t *testing.T) {
+	inWorld(t, "edits to other fields are kept", func(t *testing.T, w *world) {
+		id := w.add()
+		rename := func() { w.edit(id, func(item *taskqueue.Item) { item.Title += "!" }) }
+		claim := w.start(meanwhile("set", rename)).claims(t, id)
+		w.edit(id, assignTo(personAda, personBob))
+		require.NoError(t, w.start(meanwhile("set", rename)).release(t, claim))
+		assert.Equal(t, "Task t1!!", w.task(id).Title)
+		assert.Equal(t, []taskqueue.Person{personBob}, w.task(id).Assignees)
+	})
+	inWorld(t, "a change of state between the read and the write is overwritten", func(t *testing.T, w *world) {
+		id := w.add()
+		w.start(meanwhile("set", func() { w.edit(id, moveTo(stateDone)) })).claims(t, id)
+		assert.Equal(t, stateDoing, w.task(id).State)
+	})
+	inWorld(t, "an assignment between the read and the write is given way to", func(t *testing.T, w *world) {
+		first, second := w.add(), w.add()
+		w.start(meanwhile("set", func() { w.edit(first, assignTo(personBob)) })).claims(t, second)
+		assert.Equal(t, stateTodo, w.task(first).State)
+		assert.Equal(t, []taskqueue.Person{personBob}, w.task(first).Assignees)
+	})
+	for name, edit := range map[string]func(*taskqueue.Item){
+		"closes":    moveTo(stateDone),
+		"requeues":  moveTo(stateTodo),
+		"unassigns": assignTo(),
+		"moves":     func(item *taskqueue.Item) { item.ListID = "other" },
+		"deletes":   func(item *taskqueue.Item) { item.Trashed = true },
+	} {
+		inWorld(t, "a person who "+name+" a held task wins", func(t *testing.T, w *world) {
+			claim := w.start().claims(t, w.add())
+			edited := w.edit(claim.Task.ID, edit)
+			err := w.start().complete(t, claim)
+			require.ErrorIs(t, err, taskqueue.ErrClaimLost)
+			require.ErrorContains(t, err, "superseded")
+			require.Error(t, w.start().complete(t, claim))
+			assert.Equal(t, edited, w.task(claim.Task.ID))
+			assert.Empty(t, w.start().status(t).Held)
+			if !edited.Trashed {
+				assert.Equal(t, []string{"did it"}, w.commentsOn(claim.Task.ID))
+			}
+		})
+	}
+	inWorld(t, "dragging a held task to Todo ends the claim", func(t *testing.T, w *world) {
+		id := w.add()
+		old := w.start().claims(t, id)
+		w.edit(id, moveTo(stateTodo))
+		next := w.start().claims(t, id)
+		require.ErrorIs(t, w.start().Renew(t.Context(), id, old.ID), taskqueue.ErrClaimLost)
+		require.ErrorIs(t, w.start().complete(t, old), taskqueue.ErrClaimLost)
+		assert.Equal(t, stateDoing, w.task(id).State)
+		assert.Equal(t, []string{"did it"}, w.commentsOn(id))
+		require.NoError(t, w.start().complete(t, next))
+	})
+	inWorld(t, "a re-opened task starts afresh", func(t *testing.T, w *world) {
+		w.policy.Backoff = -1
+		id := w.add()
+		require.NoError(t, w.start().release(t, w.start().claims(t, id)))
+		require.NoError(t, w.start().complete(t, w.start().claims(t, id)))
+		w.edit(id, moveTo(stateTodo))
+		assert.Equal(t, 1, w.start().claims(t, id).Attempt)
+	})
+	for _, ending := range []string{"release", "takeover"} {
+		inWorld(t, "a poison task is parked at its third "+ending+" until it is requeued", func(t *testing.T, w *world) {
+			w.policy.Takeover = true
+			id := w.add()
+			for attempt := 1; attempt <= taskqueue.DefaultMaxAttempts; attempt++ {
+				claim := w.start().claims(t, id)
+				assert.Equal(t, attempt, claim.Attempt)
+				if ending == "release" {
+					require.NoError(t, w.start().release(t, claim))
+				}
+				time.Sleep(taskqueue.DefaultLease)
+			}
+			for range 2 {
+				w.start().findsNothing(t, taskqueue.Waiting{Parked: 1})
+			}
+			require.Len(t, w.commentsOn(id), 1)
+			assert.Contains(t, w.commentsOn(id)[0], "3 attempts")
+
+			task, err := w.start().Requeue(t.Context(), id)
+			require.NoError(t, err)
+			assert.Equal(t, stateTodo, task.State)
+			assert.Equal(t, 1, w.start().claims(t, id).Attempt)
+		})
+	}
+	inWorld(t, "the status notes a held task that was closed, and drops it once overdue", func(t *testing.T, w *world) {
+		id := w.start().claims(t, w.add()).Task.ID
+		w.edit(id, moveTo(stateDone))
+		time.Sleep(taskqueue.DefaultListingAge)
+		assert.Equal(t, "the task was closed", w.start().status(t).Held[0].Note)
+		time.Sleep(taskqueue.DefaultLease)
+		assert.Equal(t, taskqueue.QueueStatus{}, w.start().status(t))
+	})
+}

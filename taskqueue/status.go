@@ -1,0 +1,167 @@
+package taskqueue
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// QueueStatus implements [Monitor]. It shares the claimers' listing, so it can be as old as that.
+func (q *Queue) QueueStatus(ctx context.Context, listID string) (QueueStatus, error) {
+	return answer(ctx, q, func(ctx context.Context, c *call) (QueueStatus, error) {
+		var status QueueStatus
+		s, err := c.survey(ctx, ClaimRequest{ListID: listID})
+		if err != nil {
+			return status, err
+		}
+		if err := s.repair(ctx); err != nil {
+			return status, err
+		}
+		if err := s.refresh(ctx, false); err != nil {
+			return status, err
+		}
+		err = s.walk(ctx, func(task candidate, now time.Time) (bool, error) {
+			task, err := s.verify(ctx, task, now)
+			if err == nil {
+				status.add(task, now)
+			}
+			return true, err
+		})
+		return status, err
+	})
+}
+
+// verify reads a task that only the ledger knows of, since a person may have changed it.
+func (s *survey) verify(ctx context.Context, c candidate, now time.Time) (candidate, error) {
+	_, listed := s.snapshot.find(c.ID)
+	_, read := s.listing.Read[c.ID]
+	if !listed && !read && !c.entry.claiming() && !c.entry.settling() {
+		seen, err := s.look(ctx, c.ID)
+		if errors.Is(err, ErrBusy) { // the ledger's word will do
+			return c, nil
+		}
+		if err != nil {
+			return c, err
+		}
+		c.sighting = s.newest(seen, c.entry)
+		if standing := s.judge(c.sighting, c.entry, now); standing != suspect && (standing != ready || c.standing != blocked) {
+			c.standing = standing
+		}
+	}
+	over := c.Gone || c.Category.Finished() && c.Updated > c.entry.Watermark
+	if !over || c.entry.Phase != phaseParked && (c.entry.Phase != phaseHeld || !c.entry.overdue(now)) {
+		return c, nil
+	}
+	// A person has dealt with it, and no holder is likely to call.
+	_, err := s.revise(ctx, c.ID, func(e *entry, now time.Time) error {
+		if e.Phase != c.entry.Phase || !e.Deadline.Equal(c.entry.Deadline) {
+			return errOvertaken
+		}
+		e.Last = c.sighting
+		e.supersede(now, Item{Trashed: c.Gone, Updated: time.Unix(0, 0)}, e.overruled(c.sighting))
+		return nil
+	})
+	if err == nil {
+		c.standing, c.entry = absent, entry{}
+	}
+	return c, unlessOvertaken(err)
+}
+
+func (status *QueueStatus) add(c candidate, now time.Time) {
+	e, hold := c.entry, c.entry.hold(now)
+	if hold.Task.State.ID != c.State {
+		hold.Task.State = State{} // it has moved since it was named
+	}
+	if c.Elsewhere && c.Updated == 0 && e.Phase != phaseIdle { // hidden from the caller
+		hold = Hold{Task: TaskRef{ID: c.ID, Key: c.ID}, Since: hold.Since, Expires: hold.Expires, Overdue: hold.Overdue, Note: "the task cannot be read"}
+	}
+	switch {
+	case c.standing == parked:
+		status.Parked = append(status.Parked, hold)
+	case c.standing == held || c.standing == unsettled && e.Phase != phaseIdle:
+		if why := e.overruled(c.sighting); e.Phase == phaseHeld && why != "" && hold.Note == "" {
+			hold.Note = why
+		}
+		c.standing, status.Held = held, append(status.Held, hold)
+	case c.standing == ready || c.standing == unsettled:
+		status.Ready++
+		if e.Phase == phaseHeld && !e.requeued(c.sighting) {
+			hold.Note = "the next claimer takes it over"
+			status.Waiting.Held++
+			status.Held = append(status.Held, hold)
+		}
+	case (e.InPlace || e.loose(now)) && c.State == e.Working && c.Updated > e.Watermark && !c.Elsewhere:
+		hold.Note = "nobody holds it, but a claim that was cut short may have left it in progress"
+		c.standing, status.Parked = parked, append(status.Parked, hold)
+	}
+	status.Waiting.count(c.standing)
+}
+
+// pardon forgets a task's history, as a person asks with Requeue.
+func (e *entry) pardon(now time.Time) {
+	e.Attempts, e.NotBefore, e.Completed = 0, time.Time{}, false
+	if now.Sub(e.Tainted) > watchTime {
+		e.Tainted = time.Time{}
+	}
+}
+
+// Requeue implements [Monitor].
+func (q *Queue) Requeue(ctx context.Context, task string) (Task, error) {
+	return answer(ctx, q, func(ctx context.Context, c *call) (Task, error) {
+		if err := c.afford(ctx, 2); err != nil {
+			return Task{}, err
+		}
+		item, err := c.find(ctx, task)
+		if err != nil {
+			return Task{}, err
+		}
+		flow, err := c.tracker.Workflow(ctx, item.ListID)
+		if err != nil {
+			return Task{}, err
+		}
+		e, err := c.revise(ctx, item.ID, func(e *entry, now time.Time) error { return c.beginRequeue(e, now, item, flow) })
+		if err == nil && e.Phase == phaseReleasing {
+			unassign := e.Job.Unassign
+			e, err = c.settle(ctx, e, item, true)
+			item.State = e.Task.State
+			item.Assignees = slices.DeleteFunc(slices.Clone(item.Assignees), func(p Person) bool { return p.ID == unassign })
+		}
+		if errors.Is(err, errOvertaken) {
+			err = &BusyError{Cause: "the task is changing hands", RetryAfter: time.Second}
+		}
+		return item.brief(), err
+	})
+}
+
+func (c *call) beginRequeue(e *entry, now time.Time, item Item, flow Workflow) error {
+	e.lapse(now)
+	if e.claiming() || e.settling() && e.Job.Runner != "" && !e.overdue(now) {
+		return &BusyError{Cause: "the task is changing hands", RetryAfter: time.Second}
+	}
+	c.adopt(e, item)
+	e.saw(item)
+	astray := (e.InPlace || e.loose(now)) && e.Last.State == e.Working
+	if e.Phase == phaseIdle && !astray && e.Attempts == 0 {
+		return fmt.Errorf("%w: %s is neither held nor parked, so there is nothing to requeue", ErrInvalid, item.Key)
+	}
+	e.doubtWrite(now)
+	e.free(now)
+	if e.Last.Category.Finished() || e.Last.waits() && e.Added == "" {
+		e.pardon(now)
+		return nil
+	}
+	target := e.Prior
+	if e.Last.waits() {
+		target = e.Last.State
+	} else if !slices.ContainsFunc(flow.States, func(s State) bool { return s.ID == target }) {
+		first := slices.IndexFunc(flow.States, func(s State) bool { return s.Category == Todo })
+		if first < 0 {
+			return fmt.Errorf("%w: the task's list has no todo state to move it to", ErrInvalid)
+		}
+		target = flow.States[first].ID
+	}
+	e.begin(phaseReleasing, now, c.newJob(item, job{StateID: target, Waits: true, Unassign: e.Added, Forced: true}))
+	return nil
+}

@@ -1,0 +1,88 @@
+package taskqueue
+
+import (
+	"context"
+	"slices"
+	"time"
+)
+
+// Tracker is an issue tracker with no transactions, as a [Queue] needs it. It
+// acts as one person. Its reads may lag behind its writes by any amount.
+//
+// A write that returns [ErrBusy], [ErrInvalid] or [ErrNotFound] must have
+// changed nothing. After any other error the Queue assumes that the write may
+// have landed, or may yet, so a Tracker must never send such a write again.
+//
+// A Tracker may also be a [CommentReader] and a [RateReporter].
+type Tracker interface {
+	// Workflow returns a list's states. It is called often, and should be cached.
+	Workflow(ctx context.Context, listID string) (Workflow, error)
+	// List returns a page of a list's tasks, in any order: all that are in
+	// one of the states, and perhaps others. The first cursor is empty.
+	List(ctx context.Context, listID string, states []State, cursor string) (ItemPage, error)
+	// Get reads a task by its id or its key.
+	Get(ctx context.Context, task string) (Item, error)
+	// Set makes a change, and returns the task as it stands afterwards.
+	Set(ctx context.Context, taskID string, change Change) (Item, error)
+	// Comment comments on a task.
+	Comment(ctx context.Context, taskID, text string) error
+}
+
+// CommentReader lets a [Queue] hand out a task with its comments, and see
+// whether a process that crashed had already posted its summary.
+type CommentReader interface {
+	// Comments returns a task's recent comments, oldest first, and whether there are older ones.
+	Comments(ctx context.Context, taskID string) (recent []Comment, older bool, err error)
+}
+
+// RateReporter lets all the queues on one [Ledger] share a person's rate limit.
+type RateReporter interface {
+	// Rate returns what the tracker last said of its limit, without asking it.
+	Rate() Rate
+}
+
+// Rate is a tracker's rate limit. The zero value means that none is known.
+type Rate struct {
+	PerMinute int
+	Remaining int
+	Reset     time.Time // when Remaining is replenished, by the local clock
+}
+
+// Workflow is the way that tasks take through a list.
+type Workflow struct {
+	States     []State // in board order
+	Working    State   // where a claimed task goes
+	CompleteTo State   // where a completed task goes unless the call says otherwise
+	// Problem, if set, is why no task can be claimed until a person sets the list up.
+	Problem error
+}
+
+// Item is one version of a task in a [Tracker].
+type Item struct {
+	Task
+	// Updated belongs to the same version as State, and rises when State changes.
+	// It is only ever compared with other values of itself.
+	Updated      time.Time
+	CreatorID    string
+	OtherListIDs []string // lists that show the task besides its own
+	BlockerIDs   []string // tasks that it waits for, finished or not
+	Trashed      bool     // known to be deleted or archived; only ID need be set
+}
+
+// InList reports whether one of the lists shows the task.
+func (it Item) InList(listIDs ...string) bool {
+	among := func(id string) bool { return slices.Contains(listIDs, id) }
+	return among(it.ListID) || slices.ContainsFunc(it.OtherListIDs, among)
+}
+
+// ItemPage is a run of tasks, and how to get the next one.
+type ItemPage struct {
+	Items      []Item
+	NextCursor string // empty on the last page; another process may be the one to use it
+}
+
+// Change is all that a [Queue] ever writes to a task.
+type Change struct {
+	StateID     string
+	AssigneeIDs Delta
+}

@@ -22,7 +22,9 @@ func dialect(pool *pgxpool.Pool, schema string) sqldb.Dialect {
 		Goose:  goose.DialectPostgres,
 		Schema: schema + ".",
 		Words: map[string]string{
-			"IN": "= ANY (translate(?, '[]', '{}')::bigint[])",
+			"IN":    "= ANY (translate(?, '[]', '{}')::bigint[])",
+			"AMONG": "= ANY (ARRAY(SELECT json_array_elements_text(?::text::json)))",
+			"CLOCK": "(extract(epoch FROM clock_timestamp()) * 1000)::bigint",
 			// FOR UPDATE would also conflict with inserting a row that refers to the locked one, such as a comment.
 			"LOCK":        "FOR NO KEY UPDATE",
 			"SKIP_LOCKED": "FOR NO KEY UPDATE SKIP LOCKED",

@@ -23,16 +23,18 @@ type Options struct {
 // Store is an open database. It is safe for concurrent use, as are several Stores
 // on one database, in any number of processes.
 type Store struct {
-	db  *sqldb.DB
-	now func() time.Time
+	db     *sqldb.DB
+	now    func() time.Time
+	ledger *ledger
 }
 
 // New is how packages sqlite and postgres make a Store. Other programs call those.
 func New(db *sqldb.DB, options Options) *Store {
+	ledger := &ledger{db: db, clock: options.Now}
 	if options.Now == nil {
 		options.Now = time.Now
 	}
-	return &Store{db: db, now: options.Now}
+	return &Store{db: db, now: options.Now, ledger: ledger}
 }
 
 // Migrate brings the database's tables up to date, or returns [ErrNewerDatabase].

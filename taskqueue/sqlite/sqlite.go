@@ -114,6 +114,8 @@ func dialect() sqldb.Dialect {
 		Goose: goose.DialectSQLite3,
 		Words: map[string]string{
 			"IN":          "IN (SELECT value FROM json_each(?))",
+			"AMONG":       "IN (SELECT value FROM json_each(?))",
+			"CLOCK":       "CAST(unixepoch('subsec') * 1000 AS INTEGER)",
 			"LOCK":        "",
 			"SKIP_LOCKED": "",
 			"POSITION":    "instr",

@@ -4,6 +4,8 @@
 //
 //	{tasks}        a table, in the store's own schema
 //	{IN $1}        is one of the [IDs] given as $1
+//	{AMONG $1}     is one of the strings in the JSON array given as $1
+//	{CLOCK}        the database's time, in milliseconds
 //	{LOCK}         after a SELECT: hold its rows until the transaction ends
 //	{SKIP_LOCKED}  the same, passing over rows that others hold
 //	{POSITION}     the function that finds its second argument in its first
@@ -45,7 +47,7 @@ type Dialect struct {
 	Goose goose.Dialect
 	// Schema, with its dot, goes before each table's name.
 	Schema string
-	// Words replace the upper-case words in braces. In that of "IN", ? stands for the parameter.
+	// Words replace the upper-case words in braces. In those of "IN" and "AMONG", ? stands for the parameter.
 	Words map[string]string
 	// HasVersions is a query that says whether the table schema_versions exists.
 	HasVersions string

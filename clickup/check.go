@@ -33,10 +33,12 @@ func oneText(plain, markdown string) error {
 // checkClearing refuses an update that empties what ClickUp cannot empty, and would ignore:
 // a name, or with null any field that is not tagged null:"clears".
 func checkClearing(update any) error {
-	for field, value := range reflect.ValueOf(update).Fields() {
+	v := reflect.ValueOf(update)
+	for _, field := range reflect.VisibleFields(v.Type()) {
 		if !field.IsExported() {
 			continue
 		}
+		value := v.FieldByIndex(field.Index)
 		key, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		if name, ok := value.Interface().(Optional[string]); ok && key == "name" && !name.IsZero() && strings.TrimSpace(name.value) == "" {
 			return invalidf("name cannot be blank: leave it out to keep it")

@@ -53,16 +53,26 @@ type Config struct {
 // Client calls ClickUp as one user. It is safe for concurrent use.
 type Client struct {
 	Attachments AttachmentService
+	Chat        ChatService
 	Checklists  ChecklistService
 	Comments    CommentService
+	Docs        DocService
 	Fields      FieldService
 	Folders     FolderService
+	Goals       GoalService
 	Groups      GroupService
+	Guests      GuestService
+	LegacyTime  LegacyTimeService
 	Lists       ListService
+	OAuth       OAuthService
 	Spaces      SpaceService
 	Tags        TagService
 	Tasks       TaskService
+	Templates   TemplateService
+	TimeEntries TimeEntryService
 	Users       UserService
+	Views       ViewService
+	Webhooks    WebhookService
 	Workspaces  WorkspaceService
 
 	conn  *connection
@@ -108,16 +118,26 @@ func (c *Client) WithRetry(retry Retry) *Client { return newClient(c.conn, retry
 func newClient(conn *connection, retry Retry) *Client {
 	c := &Client{conn: conn, retry: retry.withDefaults()}
 	c.Attachments = AttachmentService{c}
+	c.Chat = ChatService{c}
 	c.Checklists = ChecklistService{c}
 	c.Comments = CommentService{c}
+	c.Docs = DocService{c}
 	c.Fields = FieldService{c}
 	c.Folders = FolderService{c}
+	c.Goals = GoalService{c}
 	c.Groups = GroupService{c}
+	c.Guests = GuestService{c}
+	c.LegacyTime = LegacyTimeService{c}
 	c.Lists = ListService{c}
+	c.OAuth = OAuthService{c}
 	c.Spaces = SpaceService{c}
 	c.Tags = TagService{c}
 	c.Tasks = TaskService{c}
+	c.Templates = TemplateService{c}
+	c.TimeEntries = TimeEntryService{c}
 	c.Users = UserService{c}
+	c.Views = ViewService{c}
+	c.Webhooks = WebhookService{c}
 	c.Workspaces = WorkspaceService{c}
 	return c
 }

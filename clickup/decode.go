@@ -24,9 +24,15 @@ func (r Raw) JSON() json.RawMessage { return json.RawMessage(r.text) }
 // Unlike [json.Unmarshal] it takes a number for a string and a string for a number or a
 // boolean, since ClickUp sends one field now as the one and now as the other. A value of
 // some other shape leaves its field zero. Each embedded [Raw] is filled in.
-func Unmarshal(data []byte, into any) error { return decodeUnder(data, "", into) }
+func Unmarshal(data []byte, into any) error { return replyShape{}.decode(data, into) }
 
-func decodeUnder(data []byte, key string, into any) error {
+// replyShape says where in a reply its value is.
+type replyShape struct {
+	required string
+	under    []string
+}
+
+func (shape replyShape) decode(data []byte, into any) error {
 	target := reflect.ValueOf(into)
 	if target.Kind() != reflect.Pointer || target.IsNil() {
 		return fmt.Errorf("cannot decode into %T: give a pointer", into)
@@ -37,15 +43,24 @@ func decodeUnder(data []byte, key string, into any) error {
 	if !json.Valid(data) {
 		return errors.New("it is not JSON")
 	}
-	s := jsonscan.New(string(data))
+	text := string(data)
 	// A listing that is read from the wrong place must not pass for an empty one.
-	if key != "" && !s.Find(key) {
-		return fmt.Errorf("it has no %q", key)
+	if shape.required != "" && !jsonscan.New(text).Find(shape.required) {
+		return fmt.Errorf("it has no %q", shape.required)
 	}
-	if !decode(s, target.Elem()) {
+	if !decode(shape.find(text), target.Elem()) {
 		return errors.New("it has an unexpected shape")
 	}
 	return nil
+}
+
+func (shape replyShape) find(text string) *jsonscan.Scanner {
+	for _, key := range shape.under {
+		if s := jsonscan.New(text); s.Find(key) {
+			return s
+		}
+	}
+	return jsonscan.New(text)
 }
 
 // scalar is a type of ours that reads itself from a number or a string.

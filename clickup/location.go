@@ -53,3 +53,21 @@ type Listing struct {
 	// Archived lists the archived ones in place of the live ones.
 	Archived bool `url:"archived"`
 }
+
+// Parent is what a doc, a view or a channel belongs to.
+type Parent struct {
+	ID   string     `json:"id"`
+	Type ParentType `json:"type"`
+}
+
+// ParentType is the level of a [Parent].
+type ParentType int
+
+// The levels.
+const (
+	ParentSpace      ParentType = 4
+	ParentFolder     ParentType = 5
+	ParentList       ParentType = 6
+	ParentEverything ParentType = 7
+	ParentWorkspace  ParentType = 12
+)

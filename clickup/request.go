@@ -18,11 +18,12 @@ type request struct {
 	params     url.Values
 	payload    []byte
 	upload     *upload
-	replyKey   string
+	reply      replyShape
 	task       TaskRef // the first that it names
 	repeatable bool
 	onlyReads  bool
 	anonymous  bool
+	secret     string // to blank in an error, in place of the token
 	err        error
 }
 
@@ -110,7 +111,19 @@ func (r request) changes(v any) request {
 
 // under reads the reply from one key of the response.
 func (r request) under(key string) request {
-	r.replyKey = key
+	r.reply = replyShape{required: key, under: []string{key}}
+	return r
+}
+
+// maybeUnder reads the reply from the first of these keys that it has, or else whole.
+func (r request) maybeUnder(keys ...string) request {
+	r.reply = replyShape{under: keys}
+	return r
+}
+
+// with reads the whole reply, which must have key.
+func (r request) with(key string) request {
+	r.reply = replyShape{required: key}
 	return r
 }
 
@@ -139,7 +152,7 @@ func fetch[T any](ctx context.Context, r request) (T, error) {
 	if err != nil {
 		return value, err
 	}
-	if err := decodeUnder(reply, r.replyKey, &value); err != nil {
+	if err := r.reply.decode(reply, &value); err != nil {
 		return value, r.unreadable(err)
 	}
 	return value, nil

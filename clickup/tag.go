@@ -34,6 +34,10 @@ func (s TagService) Get(ctx context.Context, spaceID, name string) (Tag, error) 
 	if err != nil {
 		return Tag{}, err
 	}
+	return pickTag(all, name)
+}
+
+func pickTag(all []Tag, name string) (Tag, error) {
 	return pick(all, "tag", foldName(name), func(t Tag) string { return foldName(t.Name) })
 }
 

@@ -2,6 +2,7 @@ package clickup
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -65,7 +66,7 @@ func (c *connection) attempt(ctx context.Context, r request, token string) ([]by
 	_, err = body.ReadFrom(io.LimitReader(resp.RawBody(), c.maxBytes+1))
 	switch {
 	case !resp.IsSuccess():
-		return nil, newError(r, resp.StatusCode(), redact(body.String(), token))
+		return nil, newError(r, resp.StatusCode(), redact(body.String(), cmp.Or(r.secret, token)))
 	case err != nil:
 		return nil, unanswered(ctx, err)
 	case int64(body.Len()) > c.maxBytes:

@@ -1,0 +1,26 @@
+// Package clickuptest is a stateful stand-in for the ClickUp API, for tests and demos.
+//
+// [New] returns a [Server] that holds a small sample workspace. Reach it in process through
+// [Server.Transport], or serve it as any http.Handler. Paths work with and without the leading
+// /api. Send [Token] in the Authorization header.
+//
+// The server follows ClickUp's OpenAPI documents, recorded responses and other clients' bug
+// reports; it has not been compared with ClickUp itself. It keeps the unkind parts:
+//
+//   - An unknown task or list is 401 OAUTH_027, and a deleted task 404 ITEM_013.
+//   - A task update answers 200 and ignores tags, custom fields, list_id, a null parent and a flat
+//     array of assignees. A people field sent without {"add": …} is dropped the same way.
+//   - A date without its _time flag moves to 04:00 of that day in the user's time zone.
+//   - description loses links and images; only markdown_description has them.
+//   - A dropdown is written by option id and read back as the option's orderindex.
+//   - Array filters need brackets, and an unknown status or assignee matches nothing.
+//   - A custom id needs custom_task_ids=true and team_id, and is null in the reply to a create.
+//   - One value may be a number in one reply and a string in the next.
+//
+// Where ClickUp's error code is not known, the server answers TEST_ and the status, such as
+// TEST_400, so that no test comes to depend on a guess. It stores webhooks but delivers none, and
+// counts the bytes of an upload without keeping them.
+//
+// The Set methods and [Server.Fail] make the server slow, stale, rate-limited or broken. The Add
+// methods create what the API cannot, and panic on a bad argument, as that is a fault in the test.
+package clickuptest

@@ -169,8 +169,9 @@ func urlLength(text string) int {
 
 // addressLength is urlLength for what follows the scheme.
 func addressLength[T string | []byte](text T) (size int) {
+	const longestBracket = 256
 	depth := 0
-	for at := 0; at < len(text); {
+	for at := 0; at < min(len(text), size+longestBracket); {
 		r, width := utf8.DecodeRuneInString(string(text[at:min(at+utf8.UTFMax, len(text))]))
 		switch r {
 		case '(', '[':

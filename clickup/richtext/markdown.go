@@ -111,6 +111,9 @@ func (w *writer) line(l line) {
 	}
 	switch {
 	case b.list != "":
+		if text == "" && (b.indent >= len(w.levels) || (b.list == "ordered") != (w.levels[b.indent].number > 0)) {
+			text = "&#32;" // an empty item cannot start a list
+		}
 		prefix = w.item(b)
 	case b.indent > 0 && len(w.levels) > 0:
 		depth := min(b.indent, len(w.levels))

@@ -7,7 +7,8 @@
 // text. The longest name wins, in any case. Code, emails and names that two people share stay text.
 //
 // What a comment cannot show stays readable: tables, HTML and rules as they were typed,
-// images as links, and quotes as indented lines.
+// images as links, and quotes as indented lines. Markup stays text past 32 levels of
+// nesting or 2,000 marks in one paragraph, which keeps any comment quick to read.
 package richtext
 
 import (

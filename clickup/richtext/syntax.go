@@ -13,12 +13,63 @@ import (
 // markdownParser reads CommonMark but for link definitions, since one that nothing refers to would
 // vanish. It does without goldmark's extensions, whose patterns are compiled as a program starts.
 var markdownParser = sync.OnceValue(func() parser.Parser {
+	blocks := parser.DefaultBlockParsers()
+	for i, block := range blocks {
+		if inner := block.Value.(parser.BlockParser); inner == parser.NewBlockquoteParser() || inner == parser.NewListParser() {
+			blocks[i].Value = shallow{inner}
+		}
+	}
 	return parser.NewParser(
-		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
+		parser.WithBlockParsers(blocks...),
+		parser.WithInlineParsers(util.Prioritized(markCounter{parser.NewContextKey()}, 0)),
 		parser.WithInlineParsers(parser.DefaultInlineParsers()...),
 		parser.WithInlineParsers(util.Prioritized(strikeParser{}, 500), util.Prioritized(addressParser{}, 500)),
 	)
 })
+
+// Parsing time grows with the square of these, so past them markup is read as text.
+const (
+	deepestNesting = 32
+	mostMarks      = 2000 // in one paragraph
+)
+
+// shallow stops quotes and lists at deepestNesting.
+type shallow struct{ parser.BlockParser }
+
+func (s shallow) Open(parent ast.Node, reader text.Reader, pc parser.Context) (ast.Node, parser.State) {
+	depth := 0
+	for node := parent; node != nil; node = node.Parent() {
+		depth++
+	}
+	if depth > deepestNesting {
+		return nil, parser.NoChildren
+	}
+	return s.BlockParser.Open(parent, reader, pc)
+}
+
+// markCounter takes the rest of each line as text once a paragraph has had mostMarks.
+type markCounter struct{ key parser.ContextKey }
+
+type markCount struct {
+	paragraph ast.Node
+	marks     int
+}
+
+func (markCounter) Trigger() []byte { return []byte("*_~`<[]") }
+
+func (m markCounter) Parse(paragraph ast.Node, block text.Reader, pc parser.Context) ast.Node {
+	count := pc.ComputeIfAbsent(m.key, func() any { return &markCount{} }).(*markCount)
+	if count.paragraph != paragraph {
+		*count = markCount{paragraph: paragraph}
+	}
+	if count.marks++; count.marks <= mostMarks {
+		return nil
+	}
+	line, segment := block.PeekLine()
+	size := len(bytes.TrimSuffix(line, []byte("\n")))
+	block.Advance(size)
+	return ast.NewTextSegment(segment.WithStop(segment.Start + size))
+}
 
 // strikeLevel marks an emphasis as ~~struck through~~.
 const strikeLevel = -1

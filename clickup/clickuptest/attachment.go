@@ -155,7 +155,7 @@ func (c *call) entity() (*task, *field) {
 	case "task":
 		panic(refusal(http.StatusBadRequest, "Entity type invalid"))
 	}
-	panic(refusal(http.StatusNotFound, "Entity not found"))
+	panic(notFound("Entity"))
 }
 
 type entityAttachment struct {

@@ -64,7 +64,7 @@ func (cl *checklist) item(id string) *checklistItem {
 }
 
 func (c *call) newChecklist(t *task, name string) *checklist {
-	requireName("Checklist", name)
+	demandName("Checklist", name)
 	cl := &checklist{ID: c.newUUID(), TaskID: t.id, Name: name, Created: c.now, Creator: c.user.ID, Items: []*checklistItem{}}
 	c.checklists[cl.ID] = cl
 	c.edit(t, func(t *task) { t.checklists = with(t.checklists, cl) })
@@ -72,7 +72,7 @@ func (c *call) newChecklist(t *task, name string) *checklist {
 }
 
 func (c *call) newChecklistItem(cl *checklist, name string, assignee *user) *checklistItem {
-	requireName("Checklist item", name)
+	demandName("Checklist item", name)
 	item := &checklistItem{ID: c.newUUID(), Name: name, Assignee: assignee, Created: c.now, Children: []string{}}
 	if n := len(cl.Items); n > 0 {
 		item.OrderIndex = cl.Items[n-1].OrderIndex + 1

@@ -55,19 +55,22 @@ func (c *call) subject() subject {
 	case c.params["comment"] != "":
 		parent := c.comment()
 		return subject{parent.ID, parent.object, parent.in}
+	case c.params["view"] != "":
+		v := c.view()
+		return subject{v.ID, v.ID, v.in}
 	}
-	l := c.list()
-	return subject{l.id, l.id, &l.place}
+	in := c.place()
+	return subject{in.id, in.id, in}
 }
 
 func (c *call) comment() *comment {
-	requireDigits(c.params["comment"])
+	demandDigits(c.params["comment"])
 	cm := c.comments[c.params["comment"]]
 	if cm == nil || !cm.in.ws.member(c.user.ID).sees(cm.object, cm.in) {
 		failUnauthorized()
 	}
 	if t := c.tasks[cm.object]; cm.deleted || t != nil && t.gone() {
-		panic(refusal(http.StatusNotFound, "Comment not found"))
+		panic(notFound("Comment"))
 	}
 	return cm
 }

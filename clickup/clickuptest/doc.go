@@ -19,7 +19,9 @@
 //
 // Where ClickUp's error code is not known, the server answers TEST_ and the status, such as
 // TEST_400, so that no test comes to depend on a guess. It stores webhooks but delivers none, and
-// counts the bytes of an upload without keeping them.
+// counts the bytes of an upload without keeping them. Sharing decides who can read, but its levels do
+// not limit writes. A view's tasks follow its search and show_closed, not its other filters. ClickUp
+// publishes no reply for the audit log, post subtypes or a time entry's history, so those are guesses.
 //
 // The Set methods and [Server.Fail] make the server slow, stale, rate-limited or broken. The Add
 // methods create what the API cannot, and panic on a bad argument, as that is a fault in the test.

@@ -47,16 +47,18 @@ func demand(ok bool, format string, args ...any) {
 	}
 }
 
-func requireName(kind, name string) {
+func demandName(kind, name string) {
 	if strings.TrimSpace(name) == "" {
 		fail(http.StatusBadRequest, "INPUT_005", kind+" name invalid")
 	}
 }
 
+func notFound(kind string) *apiError { return refusal(http.StatusNotFound, "%s not found", kind) }
+
 // found returns v, or answers 404 if it is nil.
 func found[T any](v *T, kind string) *T {
 	if v == nil {
-		panic(refusal(http.StatusNotFound, "%s not found", kind))
+		panic(notFound(kind))
 	}
 	return v
 }

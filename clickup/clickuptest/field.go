@@ -63,7 +63,7 @@ type fieldOption struct {
 func (o *fieldOption) text() string { return cmp.Or(o.Name, o.Label) }
 
 func (c *call) newField(in *place, id string, spec Field) *field {
-	requireName("Field", spec.Name)
+	demandName("Field", spec.Name)
 	f := &field{ID: id, Name: spec.Name, Type: spec.Type, Created: c.now, Required: spec.Required, taskTypes: spec.TaskTypes}
 	switch f.Type {
 	case "drop_down", "labels":

@@ -39,7 +39,7 @@ func (c *call) hiddenFolder(sp *space) *folder {
 func (c *call) folder() *folder { return c.folderByID(c.params["folder"]) }
 
 func (c *call) folderByID(id string) *folder {
-	requireDigits(id)
+	demandDigits(id)
 	f := find(c.folders, func(f *folder) bool { return f.id == id && c.sees(&f.place) })
 	if f == nil {
 		failUnauthorized()
@@ -124,7 +124,7 @@ func (c *call) createFolder() *folder {
 		Name   string
 		Parent string `json:"parent_folder_id"`
 	}](c)
-	requireName("Folder", body.Name)
+	demandName("Folder", body.Name)
 	parent := &sp.place
 	if body.Parent != "" {
 		parent = &c.parentFolder(body.Parent).place

@@ -54,7 +54,7 @@ func owned[T any](c *call, kind string, look func(*workspace) *T) (*workspace, *
 			return ws, v
 		}
 	}
-	return nil, found[T](nil, kind)
+	panic(notFound(kind))
 }
 
 func getGroups(c *call) any {
@@ -71,7 +71,7 @@ func createGroup(c *call) any {
 		Name, Handle string
 		Members      []integer
 	}](c)
-	requireName("Group", body.Name)
+	demandName("Group", body.Name)
 	g := &group{
 		ID: c.newUUID(), TeamID: ws.id, UserID: c.user.ID, Name: body.Name, Created: c.now,
 		Handle:   cmp.Or(body.Handle, strings.ToLower(strings.ReplaceAll(body.Name, " ", ""))),

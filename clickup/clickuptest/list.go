@@ -166,7 +166,7 @@ func (c *call) changedSettings(ws *workspace, s listSettings, body listBody) lis
 		s.due = c.date(body.Due.value, body.DueTime)
 	}
 	body.Priority.apply(&s.priority)
-	requirePriority(s.priority)
+	demandPriority(s.priority)
 	if body.Assignee.set {
 		s.assignee = ws.person(body.Assignee.value.integer)
 	}
@@ -179,7 +179,7 @@ func (c *call) changedSettings(ws *workspace, s listSettings, body listBody) lis
 
 func (c *call) createList() *list {
 	in, body := c.place(), decode[listBody](c)
-	requireName("List", body.Name)
+	demandName("List", body.Name)
 	settings := c.changedSettings(in.ws, listSettings{}, body)
 	l := c.newList(c.folderFor(in), c.newID(), body.Name)
 	l.listSettings = settings

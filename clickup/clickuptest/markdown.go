@@ -33,3 +33,28 @@ func plainText(markdown string) string {
 func escapeMarkdown(text string) string {
 	return strings.NewReplacer(`\`, `\\`, "*", `\*`, "[", `\[`, "]", `\]`, "`", "\\`", "# ", `\# `).Replace(text)
 }
+
+func joinBlocks(first, second string) string {
+	return strings.Join(without([]string{first, second}, ""), "\n\n")
+}
+
+func isPlain(format string) bool {
+	demand(format == "" || format == "text/md" || format == "text/plain", "The format must be text/md or text/plain")
+	return format == "text/plain"
+}
+
+// inFormat renders stored markdown in a v3 content format.
+func inFormat(format, markdown string) string {
+	if isPlain(format) {
+		return plainText(markdown)
+	}
+	return markdown
+}
+
+// fromFormat is the reverse of inFormat.
+func fromFormat(format, content string) string {
+	if isPlain(format) {
+		return escapeMarkdown(content)
+	}
+	return content
+}

@@ -56,14 +56,16 @@ func (m *member) sees(id string, in *place) bool {
 	return m.sees(in.id, in.parent)
 }
 
-func (c *call) sees(p *place) bool {
-	return !p.gone() && p.ws.member(c.user.ID).sees(p.id, p.parent)
+func (c *call) seesObject(id string, in *place) bool {
+	return !in.gone() && in.ws.member(c.user.ID).sees(id, in)
 }
+
+func (c *call) sees(p *place) bool { return c.seesObject(p.id, p) }
 
 // listed reports whether p belongs in a listing, which has archived or live things but never both.
 func (c *call) listed(p *place) bool { return c.sees(p) && p.archived == c.flag("archived") }
 
-func (c *call) requireAccess(p *place) {
+func (c *call) demandAccess(p *place) {
 	if !c.sees(p) {
 		failUnauthorized()
 	}
@@ -71,7 +73,7 @@ func (c *call) requireAccess(p *place) {
 
 func isDigits(id string) bool { return id != "" && strings.Trim(id, "0123456789") == "" }
 
-func requireDigits(id string) {
+func demandDigits(id string) {
 	if !isDigits(id) {
 		fail(http.StatusInternalServerError, "SHARD_001", "Internal server error")
 	}

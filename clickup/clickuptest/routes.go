@@ -25,6 +25,8 @@ func allRoutes() []route {
 		authRoutes(), workspaceRoutes(), spaceRoutes(), folderRoutes(), listRoutes(),
 		taskRoutes(), moveRoutes(), relationRoutes(), timeInStatusRoutes(), checklistRoutes(),
 		commentRoutes(), tagRoutes(), fieldRoutes(), attachmentRoutes(), groupRoutes(),
+		docRoutes(), channelRoutes(), messageRoutes(), goalRoutes(), viewRoutes(), webhookRoutes(),
+		templateRoutes(), timeEntryRoutes(), memberRoutes(), sharingRoutes(), auditRoutes(),
 	} {
 		for pattern, handle := range resource {
 			method, path, _ := strings.Cut(pattern, " ")

@@ -116,4 +116,5 @@ func (s *Server) addSample() {
 	c.newList(c.hiddenFolder(c.newSpace(ws, MarketingSpaceID, "Marketing")), CampaignsListID, "Campaigns")
 
 	c.addSampleTasks(now)
+	c.addSampleRest(now)
 }

@@ -51,7 +51,7 @@ func (c *call) seedTask(l *list, spec Task) *task {
 	t.updated, t.start, t.due = t.created, toMillis(spec.Start), toMillis(spec.Due)
 	t.customID, t.archived, t.typeID = spec.CustomID, spec.Archived, integer(spec.TypeID)
 	t.priority, t.estimate = integer(spec.Priority), integer(spec.Estimate.Milliseconds())
-	requirePriority(t.priority)
+	demandPriority(t.priority)
 	t.creator, t.assignees = cmp.Or(l.ws.person(integer(spec.Creator)), c.user), l.ws.people(integers(spec.Assignees))
 	t.describe(&spec.Description, nil)
 	if spec.Status != "" {

@@ -52,12 +52,12 @@ func (c *call) newSpace(ws *workspace, id, name string) *space {
 func (c *call) space() *space { return c.spaceByID(c.params["space"]) }
 
 func (c *call) spaceByID(id string) *space {
-	requireDigits(id)
+	demandDigits(id)
 	sp := find(c.spaces, func(sp *space) bool { return sp.id == id && !sp.deleted })
 	if sp == nil {
 		fail(http.StatusNotFound, "PROJ_006", "Space not found")
 	}
-	c.requireAccess(&sp.place)
+	c.demandAccess(&sp.place)
 	return sp
 }
 
@@ -118,7 +118,7 @@ func getSpaces(c *call) any {
 
 func createSpace(c *call) any {
 	ws, body := c.workspace(), decode[spaceBody](c)
-	requireName("Space", body.Name)
+	demandName("Space", body.Name)
 	if c.plan == Free && count(c.spaces, func(sp *space) bool { return sp.ws == ws && !sp.deleted }) >= 5 {
 		fail(http.StatusForbidden, "PAYWALL_004", "Your plan is limited to 5 usages of feature, 5 usage.")
 	}

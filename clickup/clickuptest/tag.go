@@ -32,7 +32,7 @@ func findTag(tags []*tag, name string) *tag {
 
 // ensureTag returns the tag of that name in tags, adding it if need be.
 func (c *call) ensureTag(tags *[]*tag, want tag) *tag {
-	requireName("Tag", want.Name)
+	demandName("Tag", want.Name)
 	t := findTag(*tags, want.Name)
 	if t == nil {
 		t = &tag{Name: strings.ToLower(want.Name), Foreground: "#ffffff", Background: "#7c4dff", Creator: c.user.ID}

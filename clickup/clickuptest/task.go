@@ -87,7 +87,7 @@ func insertTask(tasks []*task, t *task) []*task {
 
 // draftTask returns a task that does not exist until it is passed to saveTask.
 func (c *call) draftTask(l *list, name string) *task {
-	requireName("Task", name)
+	demandName("Task", name)
 	return &task{list: l, name: name, creator: c.user, watchers: []*user{c.user}, created: c.now, updated: c.now}
 }
 

@@ -1,9 +1,6 @@
 package clickuptest
 
-import (
-	"cmp"
-	"strings"
-)
+import "cmp"
 
 func moveRoutes() routes {
 	return routes{
@@ -96,7 +93,7 @@ func mergeTasks(c *call) any {
 	}
 	for _, source := range with(nil, sources...) {
 		c.edit(target, func(t *task) {
-			t.describe(new(strings.TrimSpace(t.markdown+"\n\n"+source.markdown)), nil)
+			t.describe(new(joinBlocks(t.markdown, source.markdown)), nil)
 			t.assignees, t.tags = with(t.assignees, source.assignees...), with(t.tags, source.tags...)
 			t.attachments = with(t.attachments, source.attachments...)
 		})

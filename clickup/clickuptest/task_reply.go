@@ -9,7 +9,7 @@ type priority struct {
 	OrderIndex string `json:"orderindex,omitempty"`
 }
 
-func requirePriority(p integer) { demand(p >= 0 && p <= 4, "Priority invalid") }
+func demandPriority(p integer) { demand(p >= 0 && p <= 4, "Priority invalid") }
 
 func priorityReply(p integer) *priority {
 	if p == 0 {

@@ -53,7 +53,7 @@ func (c *call) changeTask(t *task, body taskBody, unknownStatusCode string) {
 		t.setStatus(to, c.now)
 	}
 	body.Priority.apply(&t.priority)
-	requirePriority(t.priority)
+	demandPriority(t.priority)
 	body.TypeID.apply(&t.typeID)
 	known := slices.ContainsFunc(t.list.ws.taskTypes, func(tt *taskType) bool { return tt.ID == int64(t.typeID) })
 	demand(known || t.typeID == 0, "Custom item %d not found", t.typeID)

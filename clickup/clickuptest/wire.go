@@ -95,6 +95,11 @@ func (d *delta[T]) UnmarshalJSON(data []byte) error {
 // done is the {} that most writes answer with.
 type done struct{}
 
+type named struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+}
+
 // keyed wraps v in an object with one key.
 func keyed[T any](key string, v T) map[string]T { return map[string]T{key: v} }
 

@@ -24,6 +24,15 @@ type workspace struct {
 	customIDs   map[string]*task
 	taskTypes   []*taskType
 	groups      []*group
+	roles       []*customRole
+	docs        []*doc
+	channels    []*channel
+	goals       []*goal
+	views       []*view
+	webhooks    []*webhook
+	timeEntries []*timeEntry
+	timeTags    []*tag
+	events      []auditEvent
 	fieldWrites int
 }
 
@@ -116,7 +125,7 @@ func (c *call) workspaceByID(id string) *workspace {
 		fail(http.StatusUnauthorized, "OAUTH_192", "Workspace not authorized")
 	}
 	if ws == nil {
-		requireDigits(id)
+		demandDigits(id)
 		failUnauthorized()
 	}
 	return ws

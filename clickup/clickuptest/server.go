@@ -86,9 +86,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if !fault.AfterWrite {
 		wait += fault.Delay
 	}
-	if !sleep(r.Context(), wait) {
-		return
-	}
+	pause(r.Context(), wait)
 
 	s.mu.Lock()
 	var out response
@@ -101,8 +99,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	entry.Status = out.status
 	s.mu.Unlock()
 
-	if fault.AfterWrite && !sleep(r.Context(), fault.Delay) {
-		return
+	if fault.AfterWrite {
+		pause(r.Context(), fault.Delay)
 	}
 	if fault.Drop {
 		panic(http.ErrAbortHandler) // net/http closes the connection
@@ -174,14 +172,17 @@ func (c *call) serve(header http.Header) (out response) {
 	return jsonResponse(http.StatusOK, result)
 }
 
-func sleep(ctx context.Context, d time.Duration) bool {
+// pause drops the connection if ctx ends, since merely returning would answer an empty 200.
+func pause(ctx context.Context, d time.Duration) {
 	if d > 0 {
 		select {
 		case <-time.After(d):
 		case <-ctx.Done():
 		}
 	}
-	return ctx.Err() == nil
+	if ctx.Err() != nil {
+		panic(http.ErrAbortHandler)
+	}
 }
 
 // response is what a handler returns when it is not JSON with status 200.

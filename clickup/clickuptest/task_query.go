@@ -51,11 +51,9 @@ func hasUser(users []*user, id string) bool {
 }
 
 // queryFilter reads the filters that lists and workspaces share. There is no text search.
-func (c *call) queryFilter() taskFilter {
+func (c *call) queryFilter(subtasks bool) taskFilter {
 	var f taskFilter
-	// Asking for a closed status by name is enough to get it.
-	closed := c.flag("include_closed") || c.query.Has("statuses[]")
-	archived, subtasks := c.flag("archived"), c.flag("subtasks") || c.query.Has("parent")
+	closed, archived := c.flag("include_closed"), c.flag("archived")
 	f.add(func(t *task) bool {
 		return t.archived == archived && (subtasks || t.parent == nil) && (closed || t.status.Type != "closed")
 	})
@@ -80,13 +78,13 @@ type taskPage struct {
 }
 
 func getListTasks(c *call) any {
-	l, f, others := c.list(), c.queryFilter(), c.flag("include_timl")
+	l, f, others := c.list(), c.queryFilter(c.flag("subtasks")), c.flag("include_timl")
 	f.add(func(t *task) bool { return t.list == l || others && slices.Contains(t.alsoIn, l) })
 	return c.taskPage(l.ws, l.tasks, f)
 }
 
 func getWorkspaceTasks(c *call) any {
-	ws, f := c.workspace(), c.queryFilter()
+	ws, f := c.workspace(), c.queryFilter(c.flag("subtasks") || c.query.Has("parent"))
 	f.add(func(t *task) bool { return !t.list.anyAbove(func(p *place) bool { return p.archived }) })
 	for _, name := range []string{"space_ids", "project_ids", "list_ids"} {
 		f.anyOf(c, name, "", func(t *task, id string) bool { return t.list.within(id) })

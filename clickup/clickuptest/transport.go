@@ -2,6 +2,7 @@ package clickuptest
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"io"
@@ -28,7 +29,7 @@ func (t transport) RoundTrip(req *http.Request) (resp *http.Response, err error)
 		switch failure := recover(); failure {
 		case nil:
 		case http.ErrAbortHandler:
-			resp, err = nil, fmt.Errorf("clickuptest: connection dropped: %w", io.ErrUnexpectedEOF)
+			resp, err = nil, cmp.Or(ctx.Err(), fmt.Errorf("clickuptest: connection dropped: %w", io.ErrUnexpectedEOF))
 		default:
 			panic(failure)
 		}
@@ -36,9 +37,6 @@ func (t transport) RoundTrip(req *http.Request) (resp *http.Response, err error)
 
 	w := &recorder{header: http.Header{}}
 	t.server.ServeHTTP(w, req.WithContext(ctx)) // a copy, as reading a form marks the request
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
-	}
 	return &http.Response{
 		Status:        fmt.Sprintf("%d %s", w.status, http.StatusText(w.status)),
 		StatusCode:    w.status,

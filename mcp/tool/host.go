@@ -1,0 +1,61 @@
+package tool
+
+import (
+	"context"
+	"errors"
+	"fmt"
+)
+
+// Host is what runs a call: an MCP server or a command line. Its zero value works.
+type Host struct {
+	// Progress hears how a slow call is getting on. It may be called from several goroutines.
+	Progress func(message string)
+	// Note hears what the caller must know beside the result, such as that more remains.
+	Note func(message string)
+	// MaxPages bounds a walk of all pages. It is 100 when zero.
+	MaxPages int
+}
+
+type (
+	hostKey  struct{}
+	classKey struct{}
+)
+
+// WithHost returns the context in which to call a tool and write its result.
+func WithHost(ctx context.Context, host Host) context.Context {
+	return context.WithValue(ctx, hostKey{}, host)
+}
+
+func hostOf(ctx context.Context) Host {
+	host, _ := ctx.Value(hostKey{}).(Host)
+	return host
+}
+
+// Progressf tells the caller how a slow call is getting on.
+func Progressf(ctx context.Context, format string, args ...any) {
+	if report := hostOf(ctx).Progress; report != nil {
+		report(fmt.Sprintf(format, args...))
+	}
+}
+
+// Notef tells the caller something beside the result: in a second content block, or on stderr.
+func Notef(ctx context.Context, format string, args ...any) {
+	if note := hostOf(ctx).Note; note != nil {
+		note(fmt.Sprintf(format, args...))
+	}
+}
+
+// ClassOf returns the class of the tool that is being called, for a [Provider] to be stricter with some.
+func ClassOf(ctx context.Context) Class {
+	class, _ := ctx.Value(classKey{}).(Class)
+	return class
+}
+
+// Hint returns what the Hint method of err, or of an error that it wraps, says to do about it.
+func Hint(err error) string {
+	var hinted interface{ Hint() string }
+	if errors.As(err, &hinted) {
+		return hinted.Hint()
+	}
+	return ""
+}

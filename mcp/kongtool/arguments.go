@@ -1,0 +1,84 @@
+package kongtool
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/clickcrew/clickcrew/mcp/tool"
+)
+
+// arguments reads what kong parsed into the struct of structType. Each is a string or a slice of them.
+func (c Commands) arguments(ctx context.Context, params []tool.Param, parsed reflect.Value) (map[string]any, error) {
+	typed := make([][]string, len(params))
+	for i := range params {
+		switch held := parsed.Field(i).Interface().(type) {
+		case []string:
+			typed[i] = held
+		case single:
+			typed[i] = held.given
+		case toggle:
+			typed[i] = held.given
+		}
+	}
+	arguments := map[string]any{}
+	for i, p := range params {
+		values, err := c.complete(ctx, p, typed[i], rivalGiven(params, typed, p))
+		switch {
+		case err != nil:
+			return nil, err
+		case slices.ContainsFunc(values, func(v string) bool { return !utf8.ValidString(v) }):
+			return nil, fmt.Errorf("the %s is not UTF-8 text: save or convert it as UTF-8", p.Name)
+		case len(values) == 0:
+		case p.Type == "array":
+			arguments[p.Name] = values
+		default:
+			arguments[p.Name] = values[0]
+		}
+	}
+	return arguments, nil
+}
+
+func rivalGiven(params []tool.Param, typed [][]string, p tool.Param) bool {
+	for i, other := range params {
+		if p.Xor != "" && other.Xor == p.Xor && len(typed[i]) > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+func (c Commands) complete(ctx context.Context, p tool.Param, values []string, rivalGiven bool) ([]string, error) {
+	switch {
+	case len(values) == 0 && p.Fallback != "" && c.Fallback != nil && !rivalGiven:
+		value, err := c.Fallback(ctx, p.Fallback)
+		if value == "" {
+			return nil, err
+		}
+		return []string{value}, err
+	case len(values) == 1 && p.File && c.ReadFile != nil:
+		text, err := c.expand(values[0])
+		return []string{text}, err
+	}
+	return values, nil
+}
+
+func (c Commands) expand(value string) (string, error) {
+	path, isFile := strings.CutPrefix(value, "@")
+	if !isFile || strings.HasPrefix(path, "@") {
+		return path, nil
+	}
+	data, err := c.ReadFile(path)
+	if err != nil {
+		return "", fmt.Errorf("%w; a value that starts with @ names a file, so for text that starts with @ write @@", err)
+	}
+	if slices.Contains(data, 0) {
+		return "", errors.New(value + " is not UTF-8 text: save or convert it as UTF-8")
+	}
+	text := strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n")
+	return strings.TrimSuffix(text, "\n"), nil
+}

@@ -1,0 +1,142 @@
+package kongtool
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/alecthomas/kong"
+
+	"github.com/clickcrew/clickcrew/mcp/tool"
+)
+
+// node is a command, or a group of them.
+type node struct {
+	name, help string
+	tool       *tool.Tool
+	children   []*node
+}
+
+func (c Commands) tree() *node {
+	root := &node{}
+	for i, t := range c.Tools {
+		at, words := root, strings.Fields(t.Command)
+		for depth, word := range words {
+			found := slices.IndexFunc(at.children, func(n *node) bool { return n.name == word })
+			if found < 0 {
+				found = len(at.children)
+				at.children = append(at.children, &node{name: word, help: c.Help[strings.Join(words[:depth+1], " ")]})
+			}
+			at = at.children[found]
+		}
+		at.tool, at.help = &c.Tools[i], t.Description
+	}
+	return root
+}
+
+func (n *node) grammar(args []string) any { return reflect.New(n.structType(args)).Interface() }
+
+// structType writes the struct that kong would have been given by hand.
+func (n *node) structType(args []string) reflect.Type {
+	if args != nil && !slices.Contains(args, n.name) {
+		return reflect.TypeFor[struct{}]()
+	}
+	var fields []reflect.StructField
+	add := func(t reflect.Type, tag string) {
+		fields = append(fields, reflect.StructField{Name: "F" + strconv.Itoa(len(fields)), Type: t, Tag: reflect.StructTag(tag)})
+	}
+	if n.tool != nil {
+		for _, p := range n.tool.InShell().Params() {
+			add(holder(p), flagTag(p))
+		}
+		return reflect.StructOf(fields)
+	}
+	if !slices.ContainsFunc(n.children, func(child *node) bool { return slices.Contains(args, child.name) }) {
+		args = nil // the group's help shows the arguments of each command
+	}
+	for _, child := range n.children {
+		add(child.structType(args), fmt.Sprintf(`cmd:"" name:%q help:%q`, child.name, escapeVars(child.help)))
+	}
+	return reflect.StructOf(fields)
+}
+
+func holder(p tool.Param) reflect.Type {
+	switch p.Type {
+	case "array":
+		return reflect.TypeFor[[]string]()
+	case "boolean":
+		return reflect.TypeFor[toggle]()
+	}
+	return reflect.TypeFor[single]()
+}
+
+func flagTag(p tool.Param) string {
+	help := p.Help
+	if p.Enum != nil {
+		help += " (" + strings.Join(p.Enum, ", ") + ")"
+	}
+	if p.File {
+		help += " (@FILE or @- reads it)"
+	}
+	tag := fmt.Sprintf(`help:%q sep:"none"`, escapeVars(strings.TrimSpace(help)))
+	if p.Required && p.Xor == "" && p.Fallback == "" {
+		tag += ` required:""`
+	} else if p.Positional != "" {
+		tag += ` optional:""`
+	}
+	if p.Positional != "" {
+		return tag + fmt.Sprintf(` arg:"" name:%q`, p.Positional)
+	}
+	tag += fmt.Sprintf(` name:%q`, p.Flags[0])
+	if p.Type != "boolean" {
+		tag += fmt.Sprintf(` placeholder:%q`, strings.ToUpper(p.Flags[0][strings.LastIndex(p.Flags[0], "-")+1:]))
+	}
+	if len(p.Flags) > 1 {
+		tag += fmt.Sprintf(` aliases:%q`, strings.Join(p.Flags[1:], ","))
+	}
+	return tag
+}
+
+func escapeVars(help string) string { return strings.ReplaceAll(help, "$", "$$") }
+
+// single is a flag with one value. Kong would let a second one silently replace the first.
+type single struct{ given []string }
+
+func (s *single) Decode(ctx *kong.DecodeContext) error {
+	token := ctx.Scan.Pop()
+	if token.IsEOL() {
+		return errors.New("needs a value")
+	}
+	// A value may start with a hyphen, but one that spells a flag means that the real value was forgotten.
+	if name, ok := strings.CutPrefix(token.String(), "--"); ok && token.Type == kong.UntypedToken && isFlagName(name) {
+		return fmt.Errorf("needs a value; if that is %s, join the two with =", token)
+	}
+	return s.set(token.String())
+}
+
+func isFlagName(text string) bool {
+	return text != "" && text[0] != '-' && strings.Trim(text, "abcdefghijklmnopqrstuvwxyz-") == ""
+}
+
+func (s *single) set(value string) error {
+	if s.given != nil {
+		return errors.New("can be given only once")
+	}
+	s.given = []string{value}
+	return nil
+}
+
+// toggle takes --billable, --billable=false and --billable false.
+type toggle struct{ single }
+
+func (*toggle) IsBool() bool { return true }
+
+func (t *toggle) Decode(ctx *kong.DecodeContext) error {
+	if next := ctx.Scan.Peek(); next.Type == kong.FlagValueToken || next.Value == "true" || next.Value == "false" {
+		return t.set(ctx.Scan.Pop().String())
+	}
+	return t.set("true")
+}

@@ -1,0 +1,179 @@
+package clickuptools
+
+import (
+	"context"
+	"strings"
+	"time"
+
+	"github.com/clickcrew/clickcrew/clickup"
+	"github.com/clickcrew/clickcrew/clickup/resolve"
+)
+
+// The types in this file are arguments that take what a person would say.
+// By the time a handler runs, each holds what ClickUp needs.
+
+// said is an argument as it was given. It is empty when it was left out.
+type said struct{ text string }
+
+func (s *said) UnmarshalText(text []byte) error {
+	s.text = strings.TrimSpace(string(text))
+	return nil
+}
+
+func (s said) given() bool { return s.text != "" }
+
+func lookUp[T any](ctx context.Context, s said, into *T, find func(context.Context, string) (T, error)) (err error) {
+	if s.given() {
+		*into, err = find(ctx, s.text)
+	}
+	return err
+}
+
+// inWorkspace goes first in an args struct, since the names after it are looked up in its
+// workspace. A shell has the global --workspace for it.
+type inWorkspace struct {
+	Workspace workspace `json:"team_id" cli:"-"`
+}
+
+// workspace is the session's own unless one is given.
+type workspace struct {
+	said
+	ID string
+}
+
+func (workspace) Help() string { return "Other workspace" }
+
+func (w *workspace) Resolve(ctx context.Context, c *call) (err error) {
+	c.names = c.names.In(w.text)
+	w.ID, err = c.names.Workspace(ctx)
+	return err
+}
+
+type space struct {
+	said
+	ID string
+}
+
+func (space) Help() string { return "Space name or id" }
+
+func (s *space) Resolve(ctx context.Context, c *call) error {
+	return lookUp(ctx, s.said, &s.ID, c.names.Space)
+}
+
+type folder struct {
+	said
+	ID string
+}
+
+func (folder) Help() string { return "Folder name or id" }
+
+func (f *folder) Resolve(ctx context.Context, c *call) error {
+	return lookUp(ctx, f.said, &f.ID, c.names.Folder)
+}
+
+type list struct {
+	said
+	ID string
+}
+
+func (list) Help() string { return "List name or id" }
+
+func (l *list) Resolve(ctx context.Context, c *call) error {
+	return lookUp(ctx, l.said, &l.ID, c.names.List)
+}
+
+type task struct {
+	said
+	Ref clickup.TaskRef
+}
+
+func (task) Help() string { return "Task id or URL" }
+
+func (t *task) Resolve(ctx context.Context, c *call) error {
+	return lookUp(ctx, t.said, &t.Ref, c.names.Task)
+}
+
+// nativeTask is a task for a request that takes no custom id, or that names several tasks.
+type nativeTask struct{ task }
+
+func (t *nativeTask) Resolve(ctx context.Context, c *call) (err error) {
+	if err = t.task.Resolve(ctx, c); err == nil && t.given() {
+		t.Ref, err = c.names.NativeTask(ctx, t.Ref)
+	}
+	return err
+}
+
+type person struct {
+	said
+	ID int64
+}
+
+func (person) Help() string { return "Name, email, id or me" }
+
+func (p *person) Resolve(ctx context.Context, c *call) error {
+	return lookUp(ctx, p.said, &p.ID, c.names.Person)
+}
+
+type people []person
+
+func (ps people) ids() []int64 { return each(ps, func(p person) int64 { return p.ID }) }
+
+// date is zero for "none" and "", which clear a date in an update.
+type date struct {
+	said
+	resolve.Date
+}
+
+func (date) Help() string { return "2027-01-15, friday, +3d or epoch ms" }
+
+func (d *date) Resolve(ctx context.Context, c *call) error {
+	if strings.EqualFold(d.text, "none") {
+		return nil
+	}
+	return lookUp(ctx, d.said, &d.Date, c.names.Date)
+}
+
+func (d date) at() clickup.Time { return clickup.At(d.Time) }
+
+// change is what an update sends for a date that may have been left out.
+func (d *date) change() clickup.Optional[clickup.Time] {
+	switch {
+	case d == nil:
+		return clickup.Optional[clickup.Time]{}
+	case d.Time.IsZero():
+		return clickup.Null[clickup.Time]()
+	}
+	return clickup.Set(d.at())
+}
+
+// duration is zero for "none" and "", which clear one in an update.
+type duration clickup.Duration
+
+func (duration) Help() string { return "1h 30m, or ms" }
+
+func (d *duration) UnmarshalText(text []byte) (err error) {
+	var length time.Duration
+	if word := strings.TrimSpace(string(text)); word != "" && !strings.EqualFold(word, "none") {
+		length, err = resolve.Duration(word)
+	}
+	*d = duration(length)
+	return err
+}
+
+type priority clickup.Priority
+
+func (priority) Help() string { return "urgent, high, normal, low (1-4) or none" }
+
+func (p *priority) UnmarshalText(text []byte) error {
+	level, err := resolve.Priority(string(text))
+	*p = priority(level)
+	return err
+}
+
+func each[T, U any](items []T, convert func(T) U) []U {
+	var converted []U
+	for _, item := range items {
+		converted = append(converted, convert(item))
+	}
+	return converted
+}

@@ -1,0 +1,19 @@
+package clickuptools
+
+import "slices"
+
+// catalogue is every group, in the order in which tools and commands are listed.
+func catalogue() group {
+	return slices.Concat(
+		// auth, workspace, hierarchy
+		spaceTools(),
+
+		// tasks and what hangs on them
+
+		// time, goals, views
+
+		// chat, docs, automation
+
+		// people and access
+	)
+}

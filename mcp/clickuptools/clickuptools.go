@@ -1,0 +1,73 @@
+// Package clickuptools is the whole ClickUp API as tools, with the names, arguments and
+// results of clickup-cli's. Serve them with package mcp, or as commands with kongtool.
+//
+// Wherever a tool takes an id it also takes what a person would say: a name, a path or a URL.
+package clickuptools
+
+import (
+	"context"
+	"io"
+	"slices"
+	"time"
+
+	"github.com/clickcrew/clickcrew/clickup"
+	"github.com/clickcrew/clickcrew/clickup/resolve"
+	"github.com/clickcrew/clickcrew/mcp/tool"
+)
+
+// Session is who a call acts as.
+type Session struct {
+	Client *clickup.Client
+	// Names knows the workspace and the time zone. Keep it between calls, for its cache.
+	Names *resolve.Resolver
+	// Open opens a file to upload. Leave it nil when the caller is on another
+	// machine: no tool can then read a file, and uploads come inline.
+	Open func(path string) (io.ReadCloser, error)
+}
+
+// Tools returns every tool. Each call asks provide for its session.
+func Tools(provide tool.Provider[Session]) []tool.Tool {
+	return tool.Bind(func(ctx context.Context) (*call, error) {
+		session, err := provide(ctx)
+		if err != nil {
+			return nil, err
+		}
+		c := &call{Client: session.Client, names: session.Names, open: session.Open}
+		if tool.ClassOf(ctx) == tool.Destructive {
+			c.names = c.names.Strict()
+		}
+		return c, nil
+	}, catalogue()...)
+}
+
+// call is what a handler acts with.
+type call struct {
+	*clickup.Client
+	names *resolve.Resolver
+	open  func(path string) (io.ReadCloser, error)
+}
+
+// def declares one tool.
+type def[A any] tool.Def[*call, A]
+
+// group is the tools of one resource.
+type group []tool.Definition[*call]
+
+// Bind adds what every tool does around its handler.
+func (d def[A]) Bind(provide tool.Provider[*call]) tool.Tool {
+	run := d.Run
+	d.Run = func(ctx context.Context, c *call, args A) (tool.Result, error) {
+		if d.Class != tool.Read && changesNames(d.Group) {
+			defer c.names.Forget()
+		}
+		result, err := run(ctx, c, args)
+		result.DateLayout = dateLayout
+		result.Zone = func() *time.Location { return c.names.Zone(ctx) }
+		return result, err
+	}
+	return tool.Def[*call, A](d).Bind(provide)
+}
+
+func changesNames(group string) bool {
+	return slices.Contains([]string{"space", "folder", "list", "tag", "user", "guest", "template"}, group)
+}

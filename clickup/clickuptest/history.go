@@ -9,7 +9,7 @@ type history[T any] struct {
 	prev    *T
 }
 
-func (h *history[T]) versions() *history[T] { return h }
+func (h *history[T]) versions() *history[T] { return h } //nolint:unused // called through the versioned constraint
 
 type versioned[T any] interface {
 	*T

@@ -141,7 +141,10 @@ func (c *call) ordered(tasks iter.Seq[*task]) iter.Seq[*task] {
 	var date func(*task) millis
 	switch c.query.Get("order_by") {
 	case "", "created", "id":
-		return tasks
+		if c.number("page", 0) < 10 { // in order already, and too near the start to be worth remembering
+			return tasks
+		}
+		date = func(t *task) millis { return t.created }
 	case "updated":
 		date = func(t *task) millis { return t.updated }
 	case "due_date":

@@ -3,6 +3,7 @@ package clickuptest_test
 import (
 	"fmt"
 	"net/url"
+	"slices"
 	"testing"
 	"time"
 
@@ -130,11 +131,7 @@ func TestTaskFilters(t *testing.T) {
 
 func TestTaskPages(t *testing.T) {
 	a := newAPI(t)
-	tasks := make([]Task, 200)
-	for i := range tasks {
-		tasks[i].Name = fmt.Sprint(i)
-	}
-	ids := a.AddTasks(InfraListID, tasks...)
+	ids := a.AddTasks(InfraListID, slices.Repeat([]Task{{Name: "T"}}, 200)...)
 	const list = "/v2/list/" + InfraListID + "/task"
 	assert.Equal(t, ids[199], a.get(list).at("tasks.0.id"))
 	assert.Equal(t, false, a.get(list).at("last_page"))
@@ -148,6 +145,17 @@ func TestTaskPages(t *testing.T) {
 		assert.Equal(t, id, a.get(list+"?order_by=updated").at("tasks.0.id"))
 		assert.Equal(t, id, a.get(list+"?order_by=updated&reverse=true&page=1").at("tasks.99.id"))
 	}
+}
+
+func TestLongWalkYieldsEachTaskOnce(t *testing.T) {
+	a := newAPI(t)
+	want := a.AddTasks(InfraListID, slices.Repeat([]Task{{Name: "T"}}, 1150)...)
+	slices.Reverse(want)
+	var got []string
+	for page := range 12 {
+		got = append(got, a.get(fmt.Sprintf("/v2/list/%s/task?page=%d", InfraListID, page)).taskIDs()...)
+	}
+	assert.Equal(t, want, got)
 }
 
 func TestSubtasksAndMoves(t *testing.T) {
@@ -270,11 +278,7 @@ func TestComments(t *testing.T) {
 
 func BenchmarkPageOfALargeList(b *testing.B) {
 	s := New()
-	tasks := make([]Task, 100_000)
-	for i := range tasks {
-		tasks[i].Name = "Task"
-	}
-	s.AddTasks(InfraListID, tasks...)
+	s.AddTasks(InfraListID, slices.Repeat([]Task{{Name: "T"}}, 100_000)...)
 	for _, query := range []string{"page=0", "page=999", "page=999&order_by=updated"} {
 		b.Run(query, func(b *testing.B) {
 			for b.Loop() {

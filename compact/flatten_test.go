@@ -88,7 +88,7 @@ func TestUnknownNamesTheNearestKeys(t *testing.T) {
 		return w.Unknown()
 	}
 	const task = `{"id": 1, "name": "n", "priority": null, "tags": [], "assignees": [{"id": 2, "email": "e"}]}`
-	require.ErrorContains(t, unknown("nmae", task), `"nmae"; the nearest are: name`)
+	require.ErrorContains(t, unknown("naame", task), `"naame"; the nearest are: name`)
 	require.ErrorContains(t, unknown("assignees.mail", task), "the nearest are: assignees.email, assignees.id")
 	require.Error(t, unknown("name.first", task))
 	for _, field := range []string{"priority", "priority.color", "tags.name", "assignees.3", "absent?", "late"} {

@@ -21,7 +21,7 @@ var markdownParser = sync.OnceValue(func() parser.Parser {
 	}
 	return parser.NewParser(
 		parser.WithBlockParsers(blocks...),
-		parser.WithInlineParsers(util.Prioritized(markCounter{parser.NewContextKey()}, 0)),
+		parser.WithInlineParsers(util.Prioritized(markCounter{}, 0)),
 		parser.WithInlineParsers(parser.DefaultInlineParsers()...),
 		parser.WithInlineParsers(util.Prioritized(strikeParser{}, 500), util.Prioritized(addressParser{}, 500)),
 	)
@@ -48,7 +48,10 @@ func (s shallow) Open(parent ast.Node, reader text.Reader, pc parser.Context) (a
 }
 
 // markCounter takes the rest of each line as text once a paragraph has had mostMarks.
-type markCounter struct{ key parser.ContextKey }
+type markCounter struct{}
+
+// markCountKey is made at start-up because goldmark counts its keys without a lock.
+var markCountKey = parser.NewContextKey()
 
 type markCount struct {
 	paragraph ast.Node
@@ -57,8 +60,8 @@ type markCount struct {
 
 func (markCounter) Trigger() []byte { return []byte("*_~`<[]") }
 
-func (m markCounter) Parse(paragraph ast.Node, block text.Reader, pc parser.Context) ast.Node {
-	count := pc.ComputeIfAbsent(m.key, func() any { return &markCount{} }).(*markCount)
+func (markCounter) Parse(paragraph ast.Node, block text.Reader, pc parser.Context) ast.Node {
+	count := pc.ComputeIfAbsent(markCountKey, func() any { return &markCount{} }).(*markCount)
 	if count.paragraph != paragraph {
 		*count = markCount{paragraph: paragraph}
 	}

@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/clickcrew/clickcrew/clickup"
@@ -93,13 +93,14 @@ func (r *Resolver) place(ctx context.Context, want kind, text string) (string, e
 func (r *Resolver) linked(ctx context.Context, want kind, target link, text string) (string, error) {
 	// Deleting by a view's URL may be meant to delete the view, and not its list.
 	if target.kind == viewKind && !r.strict {
-		view, err := source[savedView]{"view/" + target.id, func(ctx context.Context) (any, error) {
-			return r.client.Do(ctx, clickup.Request{Method: http.MethodGet, Path: "/v2/view/" + target.id})
+		parent, err := source[clickup.Parent]{"view/" + target.id, func(ctx context.Context) (any, error) {
+			view, err := r.client.Views.Get(ctx, target.id)
+			return view.Parent, err
 		}}.load(ctx, r.begin())
 		if err != nil {
 			return "", err
 		}
-		target = link{kind: parentKind(view.View.Parent.Type), id: view.View.Parent.ID}
+		target = link{kind: parentKind(strconv.Itoa(int(parent.Type))), id: parent.ID}
 	}
 	switch target.kind {
 	case want:
@@ -108,12 +109,6 @@ func (r *Resolver) linked(ctx context.Context, want kind, target link, text stri
 		return "", fmt.Errorf("%w: %q is not the URL of a %s: use its Copy link, its name or its id", clickup.ErrInvalid, text, want)
 	}
 	return "", fmt.Errorf("%w: %q is the URL of a %s: give that of a %s, or its name or id", clickup.ErrInvalid, text, target.kind, want)
-}
-
-type savedView struct {
-	View struct {
-		Parent struct{ ID, Type string }
-	}
 }
 
 // choosePlace takes a whole name or a full path, else a path that leaves levels out, else a part of a name.

@@ -132,7 +132,7 @@ func (e *entry) saw(item Item) {
 	case item.Trashed:
 		e.Last.Gone = true
 	case seen.Updated >= e.Last.Updated:
-		e.Last, e.Task = seen, item.ref()
+		e.Last, e.Task = seen, item.Ref()
 	}
 }
 
@@ -213,10 +213,6 @@ func inQueueOrder(a, b sighting) int {
 		cmp.Compare(len(a.ID), len(b.ID)),
 		cmp.Compare(a.ID, b.ID),
 	)
-}
-
-func (it Item) ref() TaskRef {
-	return TaskRef{ID: it.ID, Key: it.Key, Title: it.Title, State: it.State}
 }
 
 // brief returns the task as a write answers with it.

@@ -235,7 +235,7 @@ func (c *call) end(ctx context.Context, item Item, wish ending) (Task, error) {
 
 // adopt files an entry that no claim has, so that a job on it can be found and repaired.
 func (c *call) adopt(e *entry, item Item) {
-	e.Task = item.ref()
+	e.Task = item.Ref()
 	if e.ListID == "" || !item.InList(e.ListID) {
 		e.ListID, e.Group = item.ListID, c.listGroup(item.ListID)
 	}

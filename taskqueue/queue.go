@@ -104,10 +104,6 @@ func (q *Queue) allowsList(listID string) bool {
 	return len(q.policy.ListIDs) == 0 || slices.Contains(q.policy.ListIDs, listID)
 }
 
-func (q *Queue) shows(item Item) bool {
-	return !item.Trashed && (q.allowsList(item.ListID) || slices.ContainsFunc(item.OtherListIDs, q.allowsList))
-}
-
 // call is one call of a Queue's methods.
 type call struct {
 	*Queue
@@ -188,7 +184,7 @@ func (c *call) get(ctx context.Context, task string) (Item, error) {
 // find is get for a task that the caller named, who learns nothing of what the policy hides.
 func (c *call) find(ctx context.Context, task string) (Item, error) {
 	item, err := c.get(ctx, task)
-	if errors.Is(err, ErrNotFound) || err == nil && !c.shows(item) {
+	if errors.Is(err, ErrNotFound) || err == nil && !c.policy.Shows(item) {
 		return item, fmt.Errorf("task %q: %w", task, ErrNotFound)
 	}
 	return item, err

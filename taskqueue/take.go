@@ -228,8 +228,8 @@ func (c *claimer) describe(ctx context.Context, item *Item) (unfinished sighting
 		if seen.blocks() {
 			unfinished = seen
 		}
-		if blocker.ID != "" && c.shows(blocker) {
-			detail.Blockers = append(detail.Blockers, blocker.ref())
+		if blocker.ID != "" && c.policy.Shows(blocker) {
+			detail.Blockers = append(detail.Blockers, blocker.Ref())
 		}
 	}
 	detail.Comments, detail.OlderComments, err = c.comments(ctx, item.ID)

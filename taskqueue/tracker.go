@@ -75,6 +75,14 @@ func (it Item) InList(listIDs ...string) bool {
 	return among(it.ListID) || slices.ContainsFunc(it.OtherListIDs, among)
 }
 
+// Ref returns the task as another one mentions it.
+func (it Item) Ref() TaskRef { return TaskRef{ID: it.ID, Key: it.Key, Title: it.Title, State: it.State} }
+
+// Shows reports whether a task exists for a board with this policy.
+func (p Policy) Shows(item Item) bool {
+	return !item.Trashed && (len(p.ListIDs) == 0 || item.InList(p.ListIDs...))
+}
+
 // ItemPage is a run of tasks, and how to get the next one.
 type ItemPage struct {
 	Items      []Item

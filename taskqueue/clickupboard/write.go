@@ -1,0 +1,329 @@
+package clickupboard
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/clickcrew/clickcrew/clickup"
+	"github.com/clickcrew/clickcrew/internal/match"
+	"github.com/clickcrew/clickcrew/taskqueue"
+)
+
+// step is one request of a write that ClickUp takes only in several.
+type step struct {
+	does string
+	send func(context.Context, clickup.TaskRef) error
+}
+
+// CreateTask implements [taskqueue.Tasks].
+func (b *Board) CreateTask(ctx context.Context, task taskqueue.NewTask) (taskqueue.Task, error) {
+	if err := task.Validate(b.config.Policy.Limits); err != nil {
+		return taskqueue.Task{}, err
+	}
+	r, err := b.reader(ctx)
+	if err != nil {
+		return taskqueue.Task{}, err
+	}
+	listID, create, err := r.creation(ctx, task)
+	if err != nil {
+		return taskqueue.Task{}, err
+	}
+	steps, err := r.blockerSteps(ctx, found{}, taskqueue.Delta{Add: task.BlockedBy})
+	if err != nil {
+		return taskqueue.Task{}, err
+	}
+
+	defer b.wrote()
+	made, err := b.client.Tasks.Create(ctx, listID, create)
+	if ignored, ok := errors.AsType[*clickup.IgnoredError](err); ok && slices.Equal(ignored.Fields, []string{"tags"}) {
+		steps, err = append(steps, r.labelSteps(nil, taskqueue.Delta{Add: task.Labels})...), nil
+	}
+	if made.ID == "" {
+		return taskqueue.Task{}, translate(err)
+	}
+	result, stepErr := r.follow(ctx, made, "task "+made.ID+" was created", steps)
+	return result, errors.Join(err, stepErr)
+}
+
+// creation checks a new task against its list, and converts it.
+func (r *reader) creation(ctx context.Context, task taskqueue.NewTask) (listID string, create clickup.TaskCreate, err error) {
+	create = clickup.TaskCreate{
+		Name: task.Title, Markdown: task.Description, Priority: clickup.Priority(task.Priority), Tags: task.Labels,
+		TimeEstimate: clickup.Duration(task.Estimate), DueDateTime: task.Due.HasTime,
+	}
+	if listID = task.ListID; task.Parent != "" {
+		parent, err := r.find(ctx, task.Parent)
+		if err != nil {
+			return "", create, err
+		}
+		if listID != "" && listID != parent.ListID || !r.allows(parent.ListID) {
+			return "", create, invalid("a subtask lives in its parent's list, and %s has its home in another", parent.Key)
+		}
+		listID, create.Parent = parent.ListID, parent.raw.Ref()
+	}
+	list, err := r.allowedList(ctx, listID)
+	if err != nil {
+		return "", create, err
+	}
+	flow := r.workflow(list)
+	state := append(inCategory(flow.States, taskqueue.Todo), taskqueue.State{})[0]
+	if task.StateID != "" {
+		if state, err = chooseState(flow, task.StateID); err != nil {
+			return "", create, err
+		}
+	}
+	create.Status = state.Name
+	if task.TypeID != "" {
+		var kind taskqueue.TaskType
+		if kind, create.TypeID, err = r.chooseType(ctx, task.TypeID); err != nil {
+			return "", create, err
+		}
+		if kind.Approval && state.Category.Finished() {
+			return "", create, invalid("an Approval cannot start out answered")
+		}
+	}
+	if create.Assignees, err = r.userIDs(task.AssigneeIDs); err != nil {
+		return "", create, err
+	}
+	if create.DueDate, err = r.instant(ctx, task.Due); err != nil {
+		return "", create, err
+	}
+	settings, err := r.allSettings(ctx, taskqueue.Task{ListID: listID}, task.Fields, taskqueue.Delta{Add: task.PlaceholderIDs})
+	for _, set := range settings {
+		if !set.clears {
+			create.CustomFields = append(create.CustomFields, set.FieldSetting)
+		}
+	}
+	return listID, create, err
+}
+
+func (r *reader) allSettings(ctx context.Context, task taskqueue.Task, fields []taskqueue.FieldValue, placeholders taskqueue.Delta) ([]setting, error) {
+	settings, err := r.settings(ctx, task.ListID, fields)
+	if err != nil {
+		return nil, err
+	}
+	more, err := r.placeholders(ctx, task.ListID, task.Placeholders, placeholders)
+	return append(settings, more...), err
+}
+
+// UpdateTask implements [taskqueue.Tasks].
+func (b *Board) UpdateTask(ctx context.Context, task string, update taskqueue.TaskUpdate) (taskqueue.Task, error) {
+	if err := update.Validate(b.config.Policy.Limits); err != nil {
+		return taskqueue.Task{}, err
+	}
+	r, f, err := b.find(ctx, task)
+	if err != nil {
+		return taskqueue.Task{}, err
+	}
+	change, changes, err := r.change(ctx, f, update)
+	if err != nil {
+		return taskqueue.Task{}, err
+	}
+	settings, err := r.allSettings(ctx, f.Task, update.Fields, update.PlaceholderIDs)
+	if err != nil {
+		return taskqueue.Task{}, err
+	}
+	steps, err := r.blockerSteps(ctx, f, update.BlockedBy)
+	if err != nil {
+		return taskqueue.Task{}, err
+	}
+	steps = slices.Concat(steps, r.labelSteps(f.Labels, update.Labels), each(settings, r.settingStep))
+
+	defer b.wrote()
+	now, saved := f.raw, ""
+	if changes {
+		if now, err = b.client.Tasks.Update(ctx, f.raw.Ref(), change); err != nil && !errors.Is(err, clickup.ErrIgnored) {
+			return taskqueue.Task{}, translate(err)
+		}
+		saved = "the changes to task " + f.Key + " itself were saved"
+	}
+	result, stepErr := r.follow(ctx, now, saved, steps)
+	return result, errors.Join(err, stepErr)
+}
+
+// change converts the part of an update that one request can make, and reports whether there is any.
+func (r *reader) change(ctx context.Context, f found, update taskqueue.TaskUpdate) (change clickup.TaskUpdate, changes bool, err error) {
+	change.Name, change.Markdown = clickup.SetIf(update.Title), clickup.SetIf(update.Description)
+	if update.AppendDescription != "" {
+		text, given := change.Markdown.Get()
+		if !given {
+			text = f.Detail.Description
+		}
+		text = taskqueue.AppendText(text, update.AppendDescription)
+		if err := r.config.Policy.Limits.ValidateText("description", text); err != nil {
+			return change, false, err
+		}
+		change.Markdown = clickup.Set(text)
+	}
+	if update.Priority != nil {
+		change.Priority = clickup.Set(clickup.Priority(*update.Priority))
+	}
+	if update.Estimate != nil {
+		change.TimeEstimate = clickup.Set(clickup.Duration(*update.Estimate))
+	}
+	if update.Due != nil {
+		at, err := r.instant(ctx, *update.Due)
+		if err != nil {
+			return change, false, err
+		}
+		change.DueDate, change.DueDateTime = clickup.Set(at), update.Due.HasTime
+	}
+	if change.Assignees.Add, err = r.userIDs(update.AssigneeIDs.Add); err != nil {
+		return change, false, err
+	}
+	if change.Assignees.Remove, err = r.userIDs(update.AssigneeIDs.Remove, f.Assignees...); err != nil {
+		return change, false, err
+	}
+	if err := r.changeStateAndType(ctx, f, update, &change); err != nil {
+		return change, false, err
+	}
+	same := change.Name.IsZero() && change.Markdown.IsZero() && change.Priority.IsZero() && change.TimeEstimate.IsZero() &&
+		change.DueDate.IsZero() && change.Assignees.IsZero() && change.Status.IsZero() && change.TypeID.IsZero()
+	return change, !same, nil
+}
+
+func (r *reader) changeStateAndType(ctx context.Context, f found, update taskqueue.TaskUpdate, change *clickup.TaskUpdate) error {
+	state, kind := f.State, f.Type
+	if update.StateID != "" {
+		flow, err := r.flow(ctx, f.ListID)
+		if err != nil {
+			return err
+		}
+		if state, err = chooseState(flow, update.StateID); err != nil {
+			return err
+		}
+		change.Status = clickup.Set(state.Name)
+	}
+	if update.TypeID != "" {
+		chosen, id, err := r.chooseType(ctx, update.TypeID)
+		if err != nil {
+			return err
+		}
+		if kind, change.TypeID = chosen, clickup.Set(id); id == 0 {
+			change.TypeID = clickup.Null[int64]()
+		}
+	}
+	answers := f.Type.Approval || kind.Approval && (state != f.State || state.Category.Finished())
+	if answers && (state != f.State || kind != f.Type) {
+		return invalid("%s is, or would be, an Approval: only a person changes its state, and its type is fixed", f.Key)
+	}
+	return nil
+}
+
+func (r *reader) settingStep(set setting) step {
+	return step{"setting " + set.name, func(ctx context.Context, task clickup.TaskRef) error {
+		if set.clears {
+			return r.client.Fields.Clear(ctx, task, set.ID)
+		}
+		return r.client.Fields.Set(ctx, task, set.ID, set.Value)
+	}}
+}
+
+func (r *reader) labelSteps(had []string, delta taskqueue.Delta) (steps []step) {
+	index := func(label string) int {
+		return slices.IndexFunc(had, func(name string) bool { return match.Fold(name) == match.Fold(label) })
+	}
+	for _, label := range delta.Add {
+		if index(label) < 0 {
+			steps = append(steps, step{"adding the label " + label, func(ctx context.Context, task clickup.TaskRef) error {
+				return r.client.Tags.Add(ctx, task, label)
+			}})
+		}
+	}
+	for _, label := range delta.Remove {
+		if i := index(label); i >= 0 {
+			steps = append(steps, step{"removing the label " + label, func(ctx context.Context, task clickup.TaskRef) error {
+				return r.client.Tags.Remove(ctx, task, had[i])
+			}})
+		}
+	}
+	return steps
+}
+
+// blockerSteps puts unfinished blockers first, since a new task can be claimed until it has one.
+func (r *reader) blockerSteps(ctx context.Context, task found, delta taskqueue.Delta) (steps []step, _ error) {
+	for i, name := range slices.Concat(delta.Add, delta.Remove) {
+		blocker, err := r.find(ctx, name)
+		if err != nil {
+			return nil, err
+		}
+		relation := clickup.DependsOn(blocker.raw.Ref())
+		switch adds, has := i < len(delta.Add), slices.Contains(task.BlockerIDs, blocker.ID); {
+		case adds && !has:
+			if err := r.refuseCycle(ctx, task, blocker); err != nil {
+				return nil, err
+			}
+			task.BlockerIDs = append(task.BlockerIDs, blocker.ID)
+			at := 0
+			if blocker.State.Category.Finished() {
+				at = len(steps)
+			}
+			steps = slices.Insert(steps, at, step{"adding the blocker " + blocker.Key, func(ctx context.Context, task clickup.TaskRef) error {
+				return r.client.Tasks.AddDependency(ctx, task, relation)
+			}})
+		case !adds && has:
+			steps = append(steps, step{"removing the blocker " + blocker.Key, func(ctx context.Context, task clickup.TaskRef) error {
+				return r.client.Tasks.RemoveDependency(ctx, task, relation)
+			}})
+		}
+	}
+	return steps, nil
+}
+
+// refuseCycle follows a blocker's own blockers. Past a few dozen it leaves the matter to ClickUp.
+func (r *reader) refuseCycle(ctx context.Context, task, blocker found) error {
+	const mostReads = 40
+	cycle := invalid("%s cannot wait for %s: neither could ever start", task.Key, blocker.Key)
+	if task.ID == blocker.ID {
+		return cycle
+	}
+	if len(task.raw.Blocks()) == 0 {
+		return nil
+	}
+	behind := slices.Clone(blocker.BlockerIDs)
+	for i := 0; i < min(len(behind), mostReads) && !slices.Contains(behind, task.ID); i++ {
+		next, err := r.get(ctx, behind[i])
+		if err != nil && !errors.Is(err, taskqueue.ErrNotFound) {
+			return err
+		}
+		behind = append(behind, slices.DeleteFunc(next.BlockerIDs, func(id string) bool { return slices.Contains(behind, id) })...)
+	}
+	if slices.Contains(behind, task.ID) {
+		return cycle
+	}
+	return nil
+}
+
+// follow sends the steps, and returns the task as it then stands. saved says what came before them, if anything.
+func (r *reader) follow(ctx context.Context, task clickup.Task, saved string, steps []step) (taskqueue.Task, error) {
+	var done []string
+	if saved != "" {
+		done = append(done, saved)
+	}
+	fail := func(doing string, err error) (taskqueue.Task, error) {
+		if err = fmt.Errorf("%s: %w", doing, translate(err)); len(done) > 0 {
+			err = partly(strings.Join(done, ", "), err)
+		}
+		return taskqueue.Task{}, err
+	}
+	for _, step := range steps {
+		if err := step.send(ctx, task.Ref()); err != nil {
+			return fail(step.does, err)
+		}
+		done = append(done, step.does+" worked")
+	}
+	var err error
+	if len(steps) > 0 {
+		if task, err = r.client.Tasks.Get(ctx, task.Ref(), clickup.TaskOptions{}); err != nil {
+			return fail("reading the task back", err)
+		}
+	}
+	item, err := r.item(ctx, task)
+	if err != nil {
+		return fail("reading the task back", err)
+	}
+	return item.Task, nil
+}

@@ -21,10 +21,10 @@ func Example() {
 	list, err := names.List(ctx, "engineering/sprint 12")
 	fmt.Println(list, err)
 	fmt.Println(names.Person(ctx, "sam@example.com"))
-	_, err = names.Status(ctx, list, "reveiw")
+	_, err = names.Status(ctx, list, "reviewing")
 	fmt.Println(err)
 	// Output:
 	// 901200000001 <nil>
 	// 81000002 <nil>
-	// no status matches "reveiw"; choose from: to do, in progress, review, done, closed
+	// no status matches "reviewing"; choose from: to do, in progress, review, done, closed
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/clickup/clickuptest"
 	"github.com/clickcrew/clickcrew/clickup/resolve"
+	"github.com/clickcrew/clickcrew/internal/spectest"
 )
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
@@ -31,7 +32,7 @@ func newWorld(t *testing.T, opts ...clickuptest.Option) *world {
 }
 
 func (w *world) clientOf(token string) *clickup.Client {
-	client, err := clickup.New(clickup.Config{Token: token, BaseURL: "http://127.0.0.1/api", Transport: w.Transport()})
+	client, err := clickup.New(clickup.Config{Token: token, BaseURL: "http://127.0.0.1/api", Transport: spectest.Transport(w.t, w.Transport())})
 	require.NoError(w.t, err)
 	return client
 }

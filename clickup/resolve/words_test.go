@@ -38,7 +38,7 @@ func TestStatusesMatchWholeWithinTheirScope(t *testing.T) {
 	is(t, "iced")(w.names.StatusIn(t.Context(), resolve.Scope{}, "Iced"))
 	is(t, "review")(w.names.StatusIn(t.Context(), resolve.Scope{FolderIDs: []string{clickuptest.FolderID}}, "Review"))
 	require.ErrorIs(t, failure(w.names.StatusIn(t.Context(), resolve.InSpace(clickuptest.SpaceID), "iced")), resolve.ErrNoMatch)
-	require.ErrorIs(t, failure(w.names.StatusIn(t.Context(), resolve.Scope{}, "reveiw")), resolve.ErrNoMatch)
+	require.ErrorIs(t, failure(w.names.StatusIn(t.Context(), resolve.Scope{}, "reviewing")), resolve.ErrNoMatch)
 }
 
 func TestAStatusIsNotCheckedAtTheCostOfMoreThan25Requests(t *testing.T) {

@@ -35,8 +35,11 @@ func (s *Server) issueToken(u *user) Member {
 }
 
 // AddMember adds a person to the sample workspace.
-func (s *Server) AddMember(name, email string) (m Member) {
-	s.seed(WorkspaceID, func(c *call, in *place) { m = s.issueToken(c.join(in.ws, s.newUser(name, email), roleMember).user) })
+func (s *Server) AddMember(name, email string) Member { return s.AddMemberTo(WorkspaceID, name, email) }
+
+// AddMemberTo adds a person to a workspace.
+func (s *Server) AddMemberTo(workspaceID, name, email string) (m Member) {
+	s.seed(workspaceID, func(c *call, in *place) { m = s.issueToken(c.join(in.ws, s.newUser(name, email), roleMember).user) })
 	return m
 }
 
@@ -99,8 +102,11 @@ func (s *Server) AddField(parentID string, f Field) (id string) {
 }
 
 // AddTaskType adds a task type to the sample workspace and returns its id.
-func (s *Server) AddTaskType(name string) (id int64) {
-	s.seed(WorkspaceID, func(c *call, in *place) {
+func (s *Server) AddTaskType(name string) (id int64) { return s.AddTaskTypeTo(WorkspaceID, name) }
+
+// AddTaskTypeTo adds a task type to a workspace and returns its id.
+func (s *Server) AddTaskTypeTo(workspaceID, name string) (id int64) {
+	s.seed(workspaceID, func(c *call, in *place) {
 		id = BugTypeID + c.next("task type")
 		in.ws.taskTypes = append(in.ws.taskTypes, &taskType{ID: id, Name: name, NamePlural: name + "s"})
 	})

@@ -11,14 +11,15 @@ const missing = "90404040404"
 
 func visibilityCases() cases {
 	return cases{
-		"AnotherWorkspace":            anotherWorkspace,
-		"APrivateList":                aPrivateList,
-		"AListOutsideThePolicy":       aListOutsideThePolicy,
-		"APrivateWiki":                aPrivateWiki,
-		"TheTrash":                    theTrash,
-		"TrashingEndsAClaim":          trashingEndsAClaim,
-		"AHiddenBlockerStillBlocks":   aHiddenBlockerStillBlocks,
-		"ATrashedBlockerDoesNotBlock": aTrashedBlockerDoesNotBlock,
+		"AnotherWorkspace":               anotherWorkspace,
+		"APrivateList":                   aPrivateList,
+		"APrivateListNamesOnlyItsPeople": aPrivateListNamesOnlyItsPeople,
+		"AListOutsideThePolicy":          aListOutsideThePolicy,
+		"APrivateWiki":                   aPrivateWiki,
+		"TheTrash":                       theTrash,
+		"TrashingEndsAClaim":             trashingEndsAClaim,
+		"AHiddenBlockerStillBlocks":      aHiddenBlockerStillBlocks,
+		"ATrashedBlockerDoesNotBlock":    aTrashedBlockerDoesNotBlock,
 	}
 }
 
@@ -108,6 +109,11 @@ func aPrivateList(f *fixture) {
 	outsider := f.as(f.harness.AddPerson("Outsider"))
 	private := f.in(f.harness.AddList("Private", f.member))
 	outsider.listIsHidden(private)
+}
+
+func aPrivateListNamesOnlyItsPeople(f *fixture) {
+	f.harness.AddPerson("Outsider")
+	private := f.in(f.harness.AddList("Private", f.member))
 	f.Equal(ids(f.member), peopleIDs(private.detail().People))
 }
 

@@ -1,0 +1,149 @@
+package mcp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"runtime/debug"
+	"sync"
+	"time"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/clickcrew/clickcrew/mcp/tool"
+)
+
+var errPanic = errors.New("internal error: the server's log has the details. If this call was a write, check whether it took effect before repeating it")
+
+// answer runs one request within the server's limits. A failure is a result, so that the model reads it.
+func (s *Server) answer(ctx context.Context, o *offer, slots chan struct{}, request *sdk.CallToolRequest) *sdk.CallToolResult {
+	aside := &asides{request: request}
+	host := tool.Host{Note: aside.note, MaxPages: s.config.MaxPages}
+	if request.Params.GetProgressToken() != nil {
+		host.Progress = func(message string) { aside.progress(ctx, message) }
+	}
+	limited, cancel := context.WithTimeout(tool.WithHost(ctx, host), s.config.CallTimeout)
+	defer cancel()
+
+	if slots != nil {
+		select {
+		case slots <- struct{}{}:
+			defer func() { <-slots }()
+		case <-limited.Done():
+			return failure(fmt.Errorf("this call did not start, because the limit of %d calls at once was reached: call again when some have finished", cap(slots)))
+		}
+	}
+	text, err := o.run(limited, request.Params.Arguments)
+	if errors.Is(err, context.DeadlineExceeded) && limited.Err() != nil {
+		err = fmt.Errorf("the call reached its time limit of %s: %w", s.config.CallTimeout, err)
+	}
+	result := &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}}
+	if err != nil {
+		result = failure(err)
+	}
+	for _, note := range aside.finish() {
+		result.Content = append(result.Content, &sdk.TextContent{Text: note})
+	}
+	return result
+}
+
+func failure(err error) *sdk.CallToolResult {
+	text := "Error: " + err.Error()
+	if hint := tool.Hint(err); hint != "" {
+		text += "\nHint: " + hint
+	}
+	return &sdk.CallToolResult{IsError: true, Content: []sdk.Content{&sdk.TextContent{Text: text}}}
+}
+
+// invoke runs a tool inside the hook, and logs it.
+func (s *Server) invoke(ctx context.Context, call Call) (text string, err error) {
+	defer func(start time.Time) { s.logCall(ctx, call.Tool.Name, time.Since(start), err) }(time.Now())
+	defer s.recoverPanic(ctx, call.Tool.Name, &err)
+
+	ran := false
+	run := func(ctx context.Context) (err error) {
+		defer s.recoverPanic(ctx, call.Tool.Name, &err) // so that the hook sees an error
+		ran = true
+		result, err := call.Tool.Call(ctx, call.Arguments)
+		if err == nil {
+			text, err = result.Text(ctx, s.config.Dense)
+		}
+		return err
+	}
+	if s.config.Hook == nil {
+		err = run(ctx)
+		return text, err
+	}
+	var failed error
+	err = s.config.Hook(ctx, call, func(ctx context.Context) error {
+		failed = run(ctx)
+		return failed
+	})
+	switch {
+	case err != nil:
+		return "", err
+	case !ran:
+		return "", errors.New("the server's hook did not run this call")
+	}
+	return text, failed
+}
+
+func (s *Server) recoverPanic(ctx context.Context, in string, err *error) {
+	if value := recover(); value != nil {
+		s.config.Logger.ErrorContext(ctx, "panic", "in", in, "value", fmt.Sprint(value), "stack", string(debug.Stack()))
+		*err = errPanic
+	}
+}
+
+// logCall leaves out the error's text, which may quote arguments.
+func (s *Server) logCall(ctx context.Context, name string, took time.Duration, err error) {
+	outcome := "error"
+	switch {
+	case err == nil:
+		outcome = "ok"
+	case errors.Is(err, errPanic):
+		outcome = "panic"
+	case errors.Is(err, context.Canceled):
+		outcome = "cancelled"
+	case errors.Is(err, context.DeadlineExceeded):
+		outcome = "timeout"
+	}
+	s.config.Logger.LogAttrs(ctx, slog.LevelInfo, "call", slog.String("tool", name), slog.String("outcome", outcome), slog.Duration("duration", took))
+}
+
+// asides is what a call says beside its result.
+type asides struct {
+	request *sdk.CallToolRequest
+
+	mu       sync.Mutex
+	notes    []string
+	steps    int
+	finished bool
+}
+
+func (a *asides) note(message string) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.notes = append(a.notes, message)
+}
+
+// progress sends under the lock, since the numbers must rise in the order in which they arrive.
+func (a *asides) progress(ctx context.Context, message string) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	if a.finished {
+		return
+	}
+	a.steps++
+	_ = a.request.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{
+		ProgressToken: a.request.Params.GetProgressToken(), Progress: float64(a.steps), Message: message,
+	})
+}
+
+func (a *asides) finish() (notes []string) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.finished = true
+	return a.notes
+}

@@ -98,5 +98,24 @@ func (a *Admin) setAccess(ctx context.Context, tx sqldb.Querier, k kind, id stri
 		writes = append(writes, sqldb.Do(`INSERT INTO {viewers} (kind, object_id, member_id) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`,
 			string(k), row, memberKind.row(memberID)))
 	}
-	return tx.Run(ctx, writes...)
+	if err := tx.Run(ctx, writes...); err != nil {
+		return err
+	}
+	return a.refreshVisibleLists(ctx, tx)
+}
+
+// refreshVisibleLists must follow each change to the workspace's members, its lists, or who may see those.
+func (a *Admin) refreshVisibleLists(ctx context.Context, tx sqldb.Querier) error {
+	return tx.Run(ctx,
+		sqldb.Do(`DELETE FROM {visible_lists} WHERE member_id IN (SELECT id FROM {members} WHERE workspace_id = $1)`, a.board.workspace),
+		sqldb.Do(`
+			INSERT INTO {visible_lists} (member_id, list_id)
+			SELECT m.id, l.id
+			FROM {members} m JOIN {lists} l ON l.workspace_id = m.workspace_id LEFT JOIN {projects} p ON p.id = l.project_id
+			WHERE m.workspace_id = $1 AND NOT m.removed
+				AND (NOT l.private OR EXISTS (
+					SELECT 1 FROM {viewers} v WHERE v.kind = 'list' AND v.object_id = l.id AND v.member_id = m.id))
+				AND (p.private IS NOT TRUE OR EXISTS (
+					SELECT 1 FROM {viewers} v WHERE v.kind = 'project' AND v.object_id = p.id AND v.member_id = m.id))`,
+			a.board.workspace))
 }

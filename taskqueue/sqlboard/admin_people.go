@@ -55,7 +55,10 @@ func (a *Admin) addMember(ctx context.Context, tx sqldb.Querier, member NewMembe
 	}
 	err = tx.Row(ctx, `INSERT INTO {members} (workspace_id, name, email, ai) VALUES ($1, $2, $3, $4) RETURNING id`,
 		a.board.workspace, p.Name, p.Email, p.AI).Scan(memberKind.into(&p.ID))
-	return p, err
+	if err != nil {
+		return p, err
+	}
+	return p, a.refreshVisibleLists(ctx, tx)
 }
 
 // RemoveMember ends a member's access at once. The tasks that they hold go back to the queue, and they are taken off
@@ -73,6 +76,9 @@ func (a *Admin) RemoveMember(ctx context.Context, memberID string) error {
 			return invalid("the workspace's owner cannot be removed")
 		}
 		if _, err := tx.Exec(ctx, `DELETE FROM {viewers} WHERE member_id = $1`, member); err != nil {
+			return err
+		}
+		if err := a.refreshVisibleLists(ctx, tx); err != nil {
 			return err
 		}
 		tasks, err := sqldb.Column[int64](ctx, tx, `

@@ -80,7 +80,7 @@ func (b *board) claimStatements(req taskqueue.ClaimRequest, only int64, r *taskR
 		sqldb.Do(`
 			INSERT INTO {claims} (id, task_id, member_id, agent, request_id, attempt, since, lease, from_state_id, to_state_id, added_assignee)
 			SELECT $4, t.id, $2, $5, $6, t.attempts + 1, $3, $7, t.state_id,
-				(SELECT min(id) FROM {states} WHERE list_id = $1 AND category = 'in_progress' AND NOT removed), t.taker = 0
+				(SELECT id FROM {states} WHERE list_id = $1 AND category = 'in_progress' AND NOT removed ORDER BY id LIMIT 1), t.taker = 0
 			FROM (`+candidates+`) t
 			WHERE EXISTS (SELECT 1 FROM {visible_lists} WHERE list_id = $1 AND member_id = $2)
 			ORDER BY t.urgency, t.id LIMIT 1
@@ -99,7 +99,7 @@ func (b *board) claimStatements(req taskqueue.ClaimRequest, only int64, r *taskR
 				(SELECT name FROM {states} WHERE id = c.from_state_id) || ' → ' || (SELECT name FROM {states} WHERE id = c.to_state_id) ||
 				CASE WHEN c.added_assignee THEN ', assigned' ELSE '' END || ', attempt ' || c.attempt || $2
 			FROM {claims} c WHERE c.id = $1`, id, agent),
-	}, r.statements(true, `= (SELECT task_id FROM {claims} WHERE id = $1)`, id)...)
+	}, r.ofClaim(id)...)
 }
 
 // candidates selects, and locks, the first task of each run of the index that holds tasks for this member.

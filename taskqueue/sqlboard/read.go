@@ -85,6 +85,15 @@ func (r *taskReader) statements(full bool, test string, arg any) []sqldb.Stateme
 	}
 }
 
+// ofClaim reads, in full, the task of a claim that may not have been made.
+func (r *taskReader) ofClaim(id string) []sqldb.Statement {
+	statements := r.statements(true, `= (SELECT task_id FROM claimed)`, id)
+	for i := range statements {
+		statements[i].SQL = `WITH claimed AS (SELECT task_id FROM {claims} WHERE id = $1) ` + statements[i].SQL
+	}
+	return statements
+}
+
 func (r *taskReader) scanTask(row sqldb.Row) error {
 	t := new(taskRow)
 	var urgency, estimate int64

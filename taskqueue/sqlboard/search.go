@@ -88,7 +88,8 @@ func dueIs(operator string, bound time.Time, args *arguments) string {
 // These two are conditions on a task t, given the parameter that holds the value.
 
 func assignedTo(member string) string {
-	return `(SELECT count(*) FROM {task_assignees} x WHERE x.task_id = t.id AND x.member_id = ` + member + `) > 0`
+	// Given EXISTS, PostgreSQL may hash the whole table for each claim.
+	return `(SELECT 1 FROM {task_assignees} x WHERE x.task_id = t.id AND x.member_id = ` + member + `) IS NOT NULL`
 }
 
 func labelled(folded string) string {

@@ -67,16 +67,12 @@ CREATE TABLE {viewers} (
     PRIMARY KEY (kind, object_id, member_id)
 );
 
-CREATE VIEW {visible_lists} AS
-SELECT m.id AS member_id, l.id AS list_id
-FROM {members} m
-JOIN {lists} l ON l.workspace_id = m.workspace_id
-LEFT JOIN {projects} p ON p.id = l.project_id
-WHERE NOT m.removed
-  AND (NOT l.private OR EXISTS (
-      SELECT 1 FROM {viewers} v WHERE v.kind = 'list' AND v.object_id = l.id AND v.member_id = m.id))
-  AND (p.private IS NOT TRUE OR EXISTS (
-      SELECT 1 FROM {viewers} v WHERE v.kind = 'project' AND v.object_id = p.id AND v.member_id = m.id));
+-- Follows from members, projects, lists and viewers. Every call reads it, so it is kept rather than worked out.
+CREATE TABLE {visible_lists} (
+    member_id BIGINT NOT NULL REFERENCES {members},
+    list_id   BIGINT NOT NULL REFERENCES {lists},
+    PRIMARY KEY (member_id, list_id)
+);
 
 CREATE VIEW {visible_wikis} AS
 SELECT m.id AS member_id, w.id AS wiki_id, w.name
@@ -94,7 +90,7 @@ CREATE TABLE {states} (
     category TEXT NOT NULL,
     removed  BOOLEAN NOT NULL DEFAULT FALSE
 );
-CREATE INDEX states_by_list ON {states} (list_id);
+CREATE INDEX states_by_list ON {states} (list_id, category, id);
 
 CREATE TABLE {labels} (
     id      {SERIAL},

@@ -109,7 +109,11 @@ func (s *Server) logCall(ctx context.Context, name string, took time.Duration, e
 	case errors.Is(err, context.DeadlineExceeded):
 		outcome = "timeout"
 	}
-	s.config.Logger.LogAttrs(ctx, slog.LevelInfo, "call", slog.String("tool", name), slog.String("outcome", outcome), slog.Duration("duration", took))
+	var who slog.Attr
+	if caller, ok := CallerOf(ctx); ok {
+		who = slog.String("who", caller.Name)
+	}
+	s.config.Logger.LogAttrs(ctx, slog.LevelInfo, "call", who, slog.String("tool", name), slog.String("outcome", outcome), slog.Duration("duration", took))
 }
 
 // asides is what a call says beside its result.

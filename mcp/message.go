@@ -8,6 +8,11 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 )
 
+// trimMessage drops the byte order mark that Windows shells put in a pipe, and blank space.
+func trimMessage(text []byte) []byte {
+	return bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\uFEFF")))
+}
+
 func decodeMessage(text []byte) (jsonrpc.Message, *jsonrpc.Error) {
 	if !json.Valid(text) {
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeParseError, Message: fmt.Sprintf("Parse error: %v", json.Unmarshal(text, new(any)))}

@@ -23,6 +23,7 @@ type peer struct {
 	catalogue *catalogue
 	gone      context.Context // the SDK detaches a handler's context from the connection's
 	slots     chan struct{}   // nil if the transport bounds calls itself
+	caller    *Caller         // nil but over HTTP
 }
 
 type peerKey struct{}
@@ -101,7 +102,7 @@ func (s *Server) callTool(ctx context.Context, client *peer, request *sdk.CallTo
 	case name == "":
 		result = failure(errors.New("Missing tool name")) //nolint:staticcheck // the words of clickup-cli
 	case !found:
-		return nil, s.noSuchTool(name, client.catalogue)
+		return nil, s.noSuchTool(name, client)
 	default:
 		result = s.answer(ctx, o, client.slots, request)
 	}
@@ -128,13 +129,16 @@ type textBlock struct {
 	Text string `json:"text"`
 }
 
-func (s *Server) noSuchTool(name string, c *catalogue) error {
+func (s *Server) noSuchTool(name string, client *peer) error {
 	message := fmt.Sprintf("Method not found: %.100s", name)
+	if client.caller != nil && slices.ContainsFunc(s.offers, func(o *offer) bool { return o.tool.Name == name }) {
+		return methodNotFound(message + " (not allowed for this token)")
+	}
 	if slices.ContainsFunc(s.config.Tools, func(t tool.Tool) bool { return t.Name == name }) {
 		return methodNotFound(message + " (filtered out at startup)")
 	}
 	var names []string
-	for _, o := range c.offers {
+	for _, o := range client.catalogue.offers {
 		names = append(names, o.tool.Name)
 	}
 	for _, nearest := range match.Nearest(fmt.Sprintf("%.100s", name), names, 1) {

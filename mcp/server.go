@@ -27,6 +27,8 @@ const (
 	DefaultCallTimeout     = 45 * time.Second // hosts give up at 60
 )
 
+var errNegativeLimit = errors.New("mcp: a limit cannot be negative: leave it zero for the default")
+
 // Config describes a server. Only Tools is required.
 type Config struct {
 	// Name, Version and Instructions are what a client learns when it connects.
@@ -77,7 +79,7 @@ type Server struct {
 // NewServer checks the config and its filter, and returns a server that is not yet serving.
 func NewServer(config Config) (*Server, error) {
 	if min(config.MaxPages, config.MaxMessageBytes, config.MaxCalls) < 0 || config.CallTimeout < 0 {
-		return nil, errors.New("mcp: a limit cannot be negative: leave it zero for the default")
+		return nil, errNegativeLimit
 	}
 	config.Name = cmp.Or(config.Name, "clickcrew")
 	config.Version = cmp.Or(config.Version, "devel")

@@ -93,7 +93,7 @@ func (c *lineConn) readLine() (line []byte, err error) {
 	if len(bytes.TrimSuffix(bytes.TrimSuffix(line, []byte("\n")), []byte("\r"))) > c.maxLine {
 		return line, errLineTooLong
 	}
-	return bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\uFEFF"))), err
+	return trimMessage(line), err
 }
 
 // deliver holds back a call whose id is in use, so a script that numbers every call 1 has them run in turn.

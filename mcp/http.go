@@ -1,0 +1,242 @@
+package mcp
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"net/http"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+)
+
+// The limits that an [HTTPConfig] has unless it sets others.
+const (
+	DefaultMaxWait      = 5 * time.Second
+	DefaultStallTimeout = 10 * time.Second
+)
+
+// maxCatalogues bounds the filters whose catalogues are kept. Any other is built again when it is needed.
+const maxCatalogues = 64
+
+// HTTPConfig describes how a server is reached over HTTP.
+type HTTPConfig struct {
+	// Authenticator is required: there is no unauthenticated mode.
+	Authenticator Authenticator
+	// PublicURL is where clients reach the server through a reverse proxy. Its host is then
+	// accepted as Host and as Origin, where otherwise only a loopback name is on a loopback address.
+	PublicURL string
+	// MaxWait is how long a request waits, when its caller has [Config.MaxCalls] running, before it gets 429.
+	MaxWait time.Duration
+	// StallTimeout is how long a client may pause while it sends a body. The whole body has [Config.CallTimeout].
+	StallTimeout time.Duration
+}
+
+type handler struct {
+	server     *Server
+	config     HTTPConfig
+	origins    *originCheck
+	gate       *gate
+	catalogues *recent[string, *catalogue]
+	json, sse  http.Handler
+}
+
+// Handler serves stateless Streamable HTTP, at whatever path it is mounted. Each request is
+// authenticated, and its caller never gets a tool that is marked Admin. A call is cancelled when its
+// client disconnects. The [http.Server] should have a ReadHeaderTimeout; the handler sets the other deadlines.
+func (s *Server) Handler(config HTTPConfig) (http.Handler, error) {
+	if config.Authenticator == nil {
+		return nil, errors.New("mcp: HTTP needs an Authenticator: there is no unauthenticated mode")
+	} else if config.MaxWait < 0 || config.StallTimeout < 0 {
+		return nil, errNegativeLimit
+	}
+	origins, err := newOriginCheck(config.PublicURL)
+	if err != nil {
+		return nil, err
+	}
+	config.StallTimeout = cmp.Or(config.StallTimeout, DefaultStallTimeout)
+	transport := func(asJSON bool) http.Handler {
+		return sdk.NewStreamableHTTPHandler(func(*http.Request) *sdk.Server { return s.protocol }, &sdk.StreamableHTTPOptions{
+			Stateless: true, JSONResponse: asJSON, MaxRequestBodyBytes: int64(s.config.MaxMessageBytes),
+			DisableLocalhostProtection: true, // originCheck does it, and knows of the proxy
+		})
+	}
+	return &handler{
+		server: s, config: config, origins: origins, json: transport(true), sse: transport(false),
+		gate:       &gate{slots: s.config.MaxCalls, maxWait: cmp.Or(config.MaxWait, DefaultMaxWait), lanes: map[string]*lane{}},
+		catalogues: newRecent[string, *catalogue](maxCatalogues),
+	}, nil
+}
+
+// refusal is an answer to a request that does not reach the protocol.
+type refusal struct {
+	status int
+	reason *jsonrpc.Error
+	id     json.RawMessage
+}
+
+func refuse(status int, format string, args ...any) *refusal {
+	return &refusal{status: status, reason: &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: fmt.Sprintf(format, args...)}}
+}
+
+func (h *handler) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	refused := h.serve(w, r)
+	if refused == nil {
+		return
+	}
+	switch refused.status {
+	case http.StatusMethodNotAllowed:
+		w.Header().Set("Allow", http.MethodPost)
+	case http.StatusUnauthorized:
+		w.Header().Set("WWW-Authenticate", `Bearer realm="mcp"`)
+	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
+		w.Header().Set("Retry-After", "1")
+	}
+	if r.Method == http.MethodPost { // clients probe with GET as a matter of course
+		h.server.config.Logger.LogAttrs(r.Context(), slog.LevelWarn, "refused", slog.Int("status", refused.status), slog.String("from", r.RemoteAddr))
+	}
+	if r.ProtoMajor == 1 && r.ContentLength != 0 {
+		// Otherwise net/http waits for the rest of the body before it answers.
+		w.Header().Set("Connection", "close")
+		_ = http.NewResponseController(w).SetReadDeadline(time.Now().Add(time.Second))
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(refused.status)
+	_, _ = w.Write(errorReply(refused.id, refused.reason))
+}
+
+func (h *handler) serve(w http.ResponseWriter, r *http.Request) *refusal {
+	if err := h.origins.check(r); err != nil {
+		return refuse(http.StatusForbidden, "Forbidden: %v", err)
+	} else if r.Method != http.MethodPost {
+		return refuse(http.StatusMethodNotAllowed, "Method not allowed: this server is stateless, and takes only POST")
+	}
+	caller, err := h.config.Authenticator(r)
+	if errors.Is(err, ErrUnauthorized) {
+		return refuse(http.StatusUnauthorized, "Unauthorized: send a valid token as Authorization: Bearer TOKEN")
+	} else if err != nil {
+		h.server.config.Logger.ErrorContext(r.Context(), "cannot authenticate", "error", err)
+		return refuse(http.StatusServiceUnavailable, "The token could not be checked: try again")
+	}
+	if mediaType(r.Header.Get("Content-Type")) != "application/json" {
+		return refuse(http.StatusUnsupportedMediaType, "Content-Type must be application/json")
+	}
+	takesJSON, takesSSE := accepts(r.Header)
+	if !takesJSON && !takesSSE {
+		return refuse(http.StatusNotAcceptable, "Accept must allow application/json or text/event-stream")
+	}
+	leave, ok := h.gate.enter(r.Context(), cmp.Or(caller.ID, caller.Name))
+	if !ok {
+		return refuse(http.StatusTooManyRequests, "Too many requests: the limit is %d calls at once for a token", h.gate.slots)
+	}
+	defer leave()
+	body, refused := h.readBody(w, r)
+	if refused != nil {
+		return refused
+	}
+	wantsProgress, refused := inspect(body)
+	if refused != nil {
+		return refused
+	}
+
+	client := &peer{catalogue: h.catalogueFor(caller.Filter), gone: r.Context(), caller: &caller}
+	r = r.WithContext(context.WithValue(r.Context(), peerKey{}, client))
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	r.Header = r.Header.Clone()
+	r.Header.Set("Accept", "application/json, text/event-stream") // the SDK insists on both
+	// A client that never reads its answer must not keep its slot.
+	_ = http.NewResponseController(w).SetWriteDeadline(time.Now().Add(h.server.config.CallTimeout + h.config.StallTimeout))
+	if takesSSE && (wantsProgress || !takesJSON) {
+		h.sse.ServeHTTP(w, r)
+	} else {
+		h.json.ServeHTTP(w, r)
+	}
+	return nil
+}
+
+func (h *handler) catalogueFor(filter Filter) *catalogue {
+	c, _ := h.catalogues.get(fmt.Sprintf("%#v", filter), func() (*catalogue, error) {
+		return h.server.newCatalogue(slices.DeleteFunc(slices.Clone(h.server.offers), func(o *offer) bool {
+			return o.tool.Admin || !filter.allows(o.tool)
+		})), nil
+	})
+	return c
+}
+
+func (h *handler) readBody(w http.ResponseWriter, r *http.Request) ([]byte, *refusal) {
+	limit := h.server.config.MaxMessageBytes
+	oversized := &refusal{status: http.StatusRequestEntityTooLarge, reason: tooLarge(limit)}
+	if r.ContentLength > int64(limit) {
+		return nil, oversized
+	}
+	connection := http.NewResponseController(w)
+	body, err := io.ReadAll(io.LimitReader(&steadyReader{r.Body, connection, h.config.StallTimeout, time.Now().Add(h.server.config.CallTimeout)}, int64(limit)+1))
+	switch {
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		return nil, refuse(http.StatusRequestTimeout, "Request timeout: the body may pause for %s, and take %s in all", h.config.StallTimeout, h.server.config.CallTimeout)
+	case err != nil:
+		return nil, refuse(http.StatusBadRequest, "Invalid request: the body could not be read")
+	case len(body) > limit:
+		return nil, oversized
+	}
+	_ = connection.SetReadDeadline(time.Time{})
+	return trimMessage(body), nil
+}
+
+// steadyReader fails when a body stalls, or trickles past its end.
+type steadyReader struct {
+	body       io.Reader
+	connection *http.ResponseController
+	pause      time.Duration
+	end        time.Time
+}
+
+func (r *steadyReader) Read(p []byte) (int, error) {
+	_ = r.connection.SetReadDeadline(time.Now().Add(min(r.pause, time.Until(r.end))))
+	return r.body.Read(p)
+}
+
+// inspect refuses what is not one JSON-RPC message. A batch would get round the limit on calls at once.
+func inspect(body []byte) (wantsProgress bool, _ *refusal) {
+	var message struct {
+		Version string `json:"jsonrpc"`
+		Params  struct {
+			Meta struct {
+				ProgressToken any `json:"progressToken"`
+			} `json:"_meta"`
+		} `json:"params"`
+	}
+	if json.Unmarshal(body, &message) != nil || message.Version != "2.0" {
+		if _, reason := decodeMessage(body); reason != nil {
+			return false, &refusal{http.StatusBadRequest, reason, idOf(body)}
+		}
+	}
+	return message.Params.Meta.ProgressToken != nil, nil
+}
+
+func mediaType(value string) string {
+	value, _, _ = strings.Cut(value, ";")
+	return strings.ToLower(strings.TrimSpace(value))
+}
+
+// accepts takes a wildcard, or no header, to mean JSON: a client that can read a stream says so.
+func accepts(header http.Header) (asJSON, asSSE bool) {
+	for value := range strings.SplitSeq(cmp.Or(strings.Join(header.Values("Accept"), ","), "*/*"), ",") {
+		switch mediaType(value) {
+		case "application/json", "application/*", "*/*":
+			asJSON = true
+		case "text/event-stream", "text/*":
+			asSSE = true
+		}
+	}
+	return asJSON, asSSE
+}

@@ -65,7 +65,14 @@ func (d def[A]) Bind(provide tool.Provider[*call]) tool.Tool {
 		result.Zone = func() *time.Location { return c.names.Zone(ctx) }
 		return result, err
 	}
+	d.Context = reportWaits
 	return tool.Def[*call, A](d).Bind(provide)
+}
+
+func reportWaits(ctx context.Context) context.Context {
+	return clickup.OnWait(ctx, func(wait time.Duration) {
+		tool.Progressf(ctx, "waiting %s for ClickUp's rate limit", wait.Round(time.Second))
+	})
 }
 
 func changesNames(group string) bool {

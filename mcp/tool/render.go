@@ -71,14 +71,14 @@ func (r Result) Print(ctx context.Context, w io.Writer, opts compact.Options) er
 			noteRest(ctx, summary, "--resume %s", "--all")
 		}
 		return err
+	case r.Message == "":
+		return nil
 	case asJSON:
 		text, err := r.messageJSON()
 		if err == nil {
 			_, err = fmt.Fprintln(w, compact.Printable(string(text)))
 		}
 		return err
-	case r.Message == "":
-		return nil
 	}
 	_, err := fmt.Fprintln(w, compact.Printable(r.Message))
 	return err

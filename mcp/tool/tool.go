@@ -59,6 +59,8 @@ type Def[E, A any] struct {
 	// Admin marks a tool that changes who has access, which a server keeps from API tokens.
 	Admin bool
 	Run   func(ctx context.Context, env E, args A) (Result, error)
+	// Context, if set, adds to each call's context before anything else runs.
+	Context func(context.Context) context.Context
 
 	// Command is the tool's name in a shell. By default it is the group
 	// and the rest of the name: "task add-tag" for clickup_task_add_tag.
@@ -104,6 +106,9 @@ func Bind[E any](provide Provider[E], defs ...Definition[E]) []Tool {
 // Bind makes a tool whose calls get their env from provide.
 func (d Def[E, A]) Bind(provide Provider[E]) Tool {
 	run := func(ctx context.Context, args any) (Result, error) {
+		if d.Context != nil {
+			ctx = d.Context(ctx)
+		}
 		env, err := provide(ctx)
 		if err == nil {
 			err = resolveAll(ctx, env, reflect.ValueOf(args).Elem())

@@ -8,6 +8,7 @@ import (
 	"mime/multipart"
 	"net/http"
 	"strings"
+	"sync"
 
 	"github.com/go-resty/resty/v2"
 )
@@ -26,6 +27,10 @@ type upload struct {
 	start, size int64 // size is unknown when negative
 	head, tail  []byte
 	contentType string
+
+	// A transport may go on reading after its reply has come, which must not eat into the next attempt.
+	mu      sync.Mutex
+	rewinds int
 }
 
 // file sends f as the form part called part, and its name in any nameFields.
@@ -58,6 +63,9 @@ func (u *upload) rewind() bool {
 	if u.size < 0 {
 		return false
 	}
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	u.rewinds++
 	_, err := u.content.(io.Seeker).Seek(u.start, io.SeekStart)
 	return err == nil
 }
@@ -67,18 +75,25 @@ type streamKey struct{}
 // stream is one attempt's reading of an upload.
 type stream struct {
 	io.Reader
-	size  int64
-	moved func()
+	size    int64
+	moved   func()
+	of      *upload
+	rewinds int
 }
 
 func (s stream) Read(p []byte) (int, error) {
+	s.of.mu.Lock()
+	defer s.of.mu.Unlock()
+	if s.rewinds != s.of.rewinds {
+		return 0, http.ErrBodyReadAfterClose
+	}
 	s.moved()
 	return s.Reader.Read(p)
 }
 
 // streamInto passes the body by way of the context, because resty reads any body that it is given into memory.
 func (u *upload) streamInto(req *resty.Request, moved func()) {
-	body := stream{Reader: io.MultiReader(bytes.NewReader(u.head), u.content, bytes.NewReader(u.tail)), size: -1, moved: moved}
+	body := stream{Reader: io.MultiReader(bytes.NewReader(u.head), u.content, bytes.NewReader(u.tail)), size: -1, moved: moved, of: u, rewinds: u.rewinds}
 	if u.size >= 0 {
 		body.size = int64(len(u.head)+len(u.tail)) + u.size
 	}

@@ -110,7 +110,7 @@ type Coordinates struct {
 // Progress is the value of a progress field.
 type Progress struct {
 	Current float64 // of manual progress only
-	Percent float64
+	Percent float64 // from 0 to 100
 }
 
 func valueAs[T any](f Field) (value T, ok bool) {
@@ -142,10 +142,12 @@ func (f Field) Place() (Place, bool) { return valueAs[Place](f) }
 func (f Field) Progress() (Progress, bool) {
 	p, ok := valueAs[struct {
 		Current   float64 `json:"current"`
-		Manual    float64 `json:"percent_completed"`
 		Automatic float64 `json:"percent_complete"`
 	}](f)
-	return Progress{Current: p.Current, Percent: cmp.Or(p.Manual, p.Automatic)}, ok
+	if span := f.Config.End - f.Config.Start; ok && span != 0 { // the scale of a manual one's own percentage is not documented
+		return Progress{Current: p.Current, Percent: 100 * (p.Current - f.Config.Start) / span}, true
+	}
+	return Progress{Current: p.Current, Percent: p.Automatic}, ok
 }
 
 // Checked reports whether a checkbox is ticked.

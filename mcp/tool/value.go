@@ -12,6 +12,14 @@ import (
 // untyped one breaks hosts, so expect a number or an array inside a string too.
 type Value struct{ text string }
 
+// ParseValue reads what was typed in a shell: JSON if it is that, and otherwise a string.
+func ParseValue(typed string) Value {
+	if json.Valid([]byte(typed)) {
+		return Value{strings.TrimSpace(typed)}
+	}
+	return Value{quote(typed)}
+}
+
 // JSON returns the value as it was sent, or null if it was not.
 func (v Value) JSON() json.RawMessage {
 	if v.text == "" {

@@ -107,10 +107,14 @@ func (r *Resolver) FieldSetting(ctx context.Context, listID, field string, value
 
 // FieldText returns the value of a task's field as a person would read it, or "" if it has none.
 func (r *Resolver) FieldText(ctx context.Context, field clickup.Field) string {
-	if field.Type == clickup.FieldDate && field.IsSet() {
-		return field.Display(r.Zone(ctx))
+	if field.Type != clickup.FieldDate || !field.IsSet() {
+		return field.Display(nil)
 	}
-	return field.Display(nil)
+	stored, _ := field.Time()
+	if zone, _ := r.UserZone(ctx); !StoredDate(stored, zone).HasTime { // the zone is usable even after a failure
+		return field.Display(zone)
+	}
+	return field.Display(r.Zone(ctx))
 }
 
 // about says which field an error concerns.

@@ -62,7 +62,7 @@ func (l *lookup) condition(ctx context.Context, filter *clickup.FieldFilter, fie
 }
 
 func (l *lookup) onDate(ctx context.Context, filter *clickup.FieldFilter, in input) error {
-	date, err := l.Date(ctx, in.word())
+	date, err := l.DateToStore(ctx, in.word())
 	switch {
 	case err != nil:
 		return err
@@ -115,7 +115,7 @@ func (l *lookup) operand(ctx context.Context, field clickup.Field, in input, lat
 	case clickup.FieldTasks, clickup.FieldRelationship:
 		return l.nativeTask(ctx, in)
 	case clickup.FieldDate:
-		date, err := l.Date(ctx, in.word())
+		date, err := l.DateToStore(ctx, in.word())
 		if late {
 			return date.End().UnixMilli(), err
 		}

@@ -41,7 +41,7 @@ func (l *lookup) fieldValue(ctx context.Context, field clickup.Field, in input) 
 		checked, err := in.boolean()
 		return clickup.CheckboxValue(checked), err
 	case clickup.FieldDate:
-		date, err := l.Date(ctx, in.word())
+		date, err := l.DateToStore(ctx, in.word())
 		// Bare milliseconds are ClickUp's own form, which shows only the day.
 		return clickup.DateValue(date.Time, date.HasTime && !isID(in.word())), err
 	case clickup.FieldDropDown:

@@ -23,11 +23,7 @@ func (r *Resolver) findZone(ctx context.Context) (*time.Location, error) {
 	if r.zone != nil {
 		return r.zone, nil
 	}
-	me, err := r.Me(ctx)
-	if err != nil && !denied(err) {
-		return time.Local, fmt.Errorf("reading your time zone: %w", err)
-	}
-	return r.store.location(me.Timezone), nil
+	return r.UserZone(ctx)
 }
 
 // location spares reading a zone's file for every date.

@@ -9,6 +9,7 @@ func catalogue() group {
 		spaceTools(),
 
 		// tasks and what hangs on them
+		taskTools(), commentTools(), fieldTools(),
 
 		// time, goals, views
 

@@ -1,0 +1,171 @@
+package clickuptools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/clickcrew/clickcrew/clickup"
+	"github.com/clickcrew/clickcrew/clickup/resolve"
+	"github.com/clickcrew/clickcrew/mcp/tool"
+	"github.com/clickcrew/clickcrew/taskqueue"
+)
+
+type taskCreateArgs struct {
+	List        list             `json:"list_id" required:""`
+	Name        string           `json:"name" required:"" help:"Title"`
+	Description string           `json:"description" file:"" help:"Markdown"`
+	Status      string           `json:"status" help:"Default: the list's first"`
+	Priority    priority         `json:"priority"`
+	Type        taskType         `json:"type"`
+	Assignees   people           `json:"assignees" cli:"assignee"`
+	Tags        []string         `json:"tags" cli:"tag" help:"New ones are created"`
+	Due         storedDate       `json:"due_date" cli:"due-date,due"`
+	Start       storedDate       `json:"start_date" help:"A date, like the due date"`
+	Estimate    duration         `json:"time_estimate" cli:"time-estimate,estimate"`
+	Points      float64          `json:"points" min:"0" help:"Sprint points"`
+	Parent      nativeTask       `json:"parent" help:"Make it a subtask of this task"`
+	Fields      tool.NamedValues `json:"custom_fields" cli:"custom-field" help:"Fields and options by name; also as text: Severity=High"`
+	Archived    bool             `json:"archived" help:"Create it archived"`
+}
+
+var taskCreate = def[taskCreateArgs]{
+	Name: "clickup_task_create", Group: "task", Class: tool.Write,
+	Description: "Create a task or subtask, with everything set in one call.",
+	Columns:     taskColumns, CommandColumns: taskCommandColumns,
+	Run: func(ctx context.Context, c *call, a taskCreateArgs) (tool.Result, error) {
+		create, err := a.request(ctx, c)
+		if err != nil {
+			return tool.Result{}, err
+		}
+		t, err := c.Tasks.CreateTagged(ctx, a.List.ID, create)
+		return rowsBy(c.taskRow(ctx), t), err
+	},
+}
+
+func (a taskCreateArgs) request(ctx context.Context, c *call) (create clickup.TaskCreate, err error) {
+	create = clickup.TaskCreate{
+		Name: a.Name, Markdown: a.Description, Priority: clickup.Priority(a.Priority), TypeID: a.Type.ID, Assignees: a.Assignees.ids(),
+		DueDate: a.Due.at(), DueDateTime: a.Due.HasTime, StartDate: a.Start.at(), StartDateTime: a.Start.HasTime,
+		TimeEstimate: clickup.Duration(a.Estimate), Points: a.Points, Parent: a.Parent.Ref, Archived: a.Archived,
+	}
+	if a.Status != "" {
+		if create.Status, err = c.names.Status(ctx, a.List.ID, a.Status); err != nil {
+			return create, err
+		}
+	}
+	if create.Tags, err = tryEach(a.Tags, func(name string) (string, error) { return c.names.Tag(ctx, resolve.InList(a.List.ID), name) }); err != nil {
+		return create, err
+	}
+	create.CustomFields, err = tryEach(a.Fields, func(field tool.NamedValue) (clickup.FieldSetting, error) {
+		return c.names.FieldSetting(ctx, a.List.ID, field.Name, field.Value.JSON())
+	})
+	return create, err
+}
+
+type taskUpdateArgs struct {
+	onTask
+	Name         *string          `json:"name" help:"Title"`
+	Status       string           `json:"status" help:"One of its list's"`
+	Priority     *priority        `json:"priority"`
+	Description  *string          `json:"description" file:"" help:"Markdown; replaces it all"`
+	Append       string           `json:"append_description" file:"" help:"Markdown to add at the end"`
+	Type         taskType         `json:"type"`
+	AddAssignees people           `json:"add_assignees" cli:"add-assignee"`
+	RemAssignees people           `json:"rem_assignees" cli:"rem-assignee" help:"People to unassign"`
+	AddTags      []string         `json:"add_tags" cli:"add-tag" help:"New ones are created"`
+	RemTags      []string         `json:"rem_tags" cli:"rem-tag" help:"Tags to take off"`
+	Due          *storedDate      `json:"due_date" cli:"due-date,due"`
+	Start        *storedDate      `json:"start_date" help:"A date, like the due date"`
+	Estimate     *duration        `json:"time_estimate" cli:"time-estimate,estimate"`
+	Points       *float64         `json:"points" min:"0" help:"Sprint points"`
+	Parent       *task            `json:"parent" help:"Move it under this task"`
+	Fields       tool.NamedValues `json:"custom_fields" cli:"custom-field" help:"Fields and options by name; also as text: Severity=High. Empty clears"`
+	Archived     *bool            `json:"archived" help:"Archive or restore"`
+}
+
+var taskUpdate = def[taskUpdateArgs]{
+	Name: "clickup_task_update", Group: "task", Class: tool.Write,
+	Description: "Change a task: status, assignees, dates, tags, custom fields and more. Only what is given changes; none clears a date, estimate or priority.",
+	Columns:     taskColumns, CommandColumns: taskCommandColumns,
+	Run: func(ctx context.Context, c *call, a taskUpdateArgs) (result tool.Result, err error) {
+		edit, ref := clickup.TaskEdit{TaskUpdate: a.update()}, a.Task.Ref
+		if a.Status != "" || a.Append != "" || len(a.AddTags)+len(a.RemTags)+len(a.Fields) > 0 {
+			t, err := c.Tasks.Get(ctx, ref, clickup.TaskOptions{Markdown: true})
+			if err == nil {
+				err = a.complete(ctx, c, t, &edit)
+			}
+			if err != nil {
+				return result, err
+			}
+			ref = t.Ref()
+		}
+		if a.Parent != nil {
+			if !a.Parent.given() || strings.EqualFold(a.Parent.text, "none") {
+				return result, fmt.Errorf("%w: ClickUp's API cannot take a parent away: give another parent, or leave it out", clickup.ErrInvalid)
+			}
+			edit.Parent = a.Parent.Ref
+			if err := c.sameStyle(ctx, &ref, &edit.Parent); err != nil {
+				return result, err
+			}
+		}
+		t, err := c.Tasks.Edit(ctx, ref, edit)
+		result = rowsBy(c.taskRow(ctx), t)
+		result.Columns = columnsIf(map[string]bool{
+			"tags": !edit.Tags.IsZero(), "custom_fields": len(a.Fields) > 0, "start_date": a.Start != nil, "points": a.Points != nil, "archived": a.Archived != nil,
+		})
+		return result, err
+	},
+}
+
+// update is the part of the change that does not depend on the task.
+func (a taskUpdateArgs) update() clickup.TaskUpdate {
+	update := clickup.TaskUpdate{
+		Name: clickup.SetIf(a.Name), Markdown: clickup.SetIf(a.Description), Points: clickup.SetIf(a.Points), Archived: clickup.SetIf(a.Archived),
+		Priority: clickup.SetIf((*clickup.Priority)(a.Priority)), TimeEstimate: clickup.SetIf((*clickup.Duration)(a.Estimate)),
+		Assignees: clickup.Change[int64]{Add: a.AddAssignees.ids(), Remove: a.RemAssignees.ids()},
+	}
+	update.DueDate, update.DueDateTime = a.Due.update()
+	update.StartDate, update.StartDateTime = a.Start.update()
+	if a.Type.ID != 0 {
+		update.TypeID = clickup.Set(a.Type.ID)
+	} else if a.Type.given() {
+		update.TypeID = clickup.Null[int64]()
+	}
+	return update
+}
+
+// complete adds to edit what must be read against the task as it stands.
+func (a taskUpdateArgs) complete(ctx context.Context, c *call, t clickup.Task, edit *clickup.TaskEdit) (err error) {
+	if a.Status != "" {
+		status, err := c.names.Status(ctx, t.List.ID, a.Status)
+		if err != nil {
+			return err
+		}
+		edit.Status = clickup.Set(status)
+	}
+	if a.Append != "" {
+		edit.Markdown = clickup.Set(taskqueue.AppendText(*cmp.Or(a.Description, new(cmp.Or(t.Markdown, t.Description))), a.Append))
+	}
+	if edit.Tags.Add, err = tryEach(a.AddTags, func(name string) (string, error) { return c.tagFor(ctx, t, name) }); err != nil {
+		return err
+	}
+	if edit.Tags.Remove, err = tryEach(a.RemTags, func(name string) (string, error) { return tagOn(t, name) }); err != nil {
+		return err
+	}
+	if a.Type.given() && len(a.Fields) > 0 { // a new type may bring fields that the task does not show yet
+		if t.CustomFields, err = c.names.Fields(ctx, t.List.ID); err != nil {
+			return err
+		}
+	}
+	edit.Fields, err = tryEach(a.Fields, func(given tool.NamedValue) (clickup.FieldEdit, error) {
+		field, err := c.fieldOn(t, given.Name)
+		if err != nil || given.Value.String() == "" {
+			return clickup.FieldEdit{Field: field}, err
+		}
+		value, err := c.names.FieldValue(ctx, field, given.Value.JSON())
+		return clickup.FieldEdit{Field: field, Value: &value}, err
+	})
+	return err
+}

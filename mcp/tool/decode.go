@@ -55,7 +55,8 @@ func decodeObject(params []Param, text string, target func(Param) reflect.Value)
 		if err := p.decode(value, field); err != nil {
 			return fmt.Errorf("%s: %w", p.label(), err)
 		}
-		given[name] = !isEmpty(value, field)
+		switchedOff := p.Xor != "" && field.Kind() == reflect.Bool && !field.Bool() // it makes no choice
+		given[name] = !isEmpty(value, field) && !switchedOff
 	}
 	return checkPresence(params, given)
 }

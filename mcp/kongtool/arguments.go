@@ -19,6 +19,8 @@ func (c Commands) arguments(ctx context.Context, params []tool.Param, parsed ref
 		switch held := parsed.Field(i).Interface().(type) {
 		case []string:
 			typed[i] = held
+		case repeated:
+			typed[i] = held
 		case single:
 			typed[i] = held.given
 		case toggle:

@@ -1,14 +1,11 @@
 package kongtool
 
 import (
-	"errors"
 	"fmt"
 	"reflect"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/alecthomas/kong"
 
 	"github.com/clickcrew/clickcrew/mcp/tool"
 )
@@ -64,10 +61,12 @@ func (n *node) structType(args []string) reflect.Type {
 }
 
 func holder(p tool.Param) reflect.Type {
-	switch p.Type {
-	case "array":
+	switch {
+	case p.Type == "array" && p.Positional != "":
 		return reflect.TypeFor[[]string]()
-	case "boolean":
+	case p.Type == "array":
+		return reflect.TypeFor[repeated]()
+	case p.Type == "boolean":
 		return reflect.TypeFor[toggle]()
 	}
 	return reflect.TypeFor[single]()
@@ -101,42 +100,3 @@ func flagTag(p tool.Param) string {
 }
 
 func escapeVars(help string) string { return strings.ReplaceAll(help, "$", "$$") }
-
-// single is a flag with one value. Kong would let a second one silently replace the first.
-type single struct{ given []string }
-
-func (s *single) Decode(ctx *kong.DecodeContext) error {
-	token := ctx.Scan.Pop()
-	if token.IsEOL() {
-		return errors.New("needs a value")
-	}
-	// A value may start with a hyphen, but one that spells a flag means that the real value was forgotten.
-	if name, ok := strings.CutPrefix(token.String(), "--"); ok && token.Type == kong.UntypedToken && isFlagName(name) {
-		return fmt.Errorf("needs a value; if that is %s, join the two with =", token)
-	}
-	return s.set(token.String())
-}
-
-func isFlagName(text string) bool {
-	return text != "" && text[0] != '-' && strings.Trim(text, "abcdefghijklmnopqrstuvwxyz-") == ""
-}
-
-func (s *single) set(value string) error {
-	if s.given != nil {
-		return errors.New("can be given only once")
-	}
-	s.given = []string{value}
-	return nil
-}
-
-// toggle takes --billable, --billable=false and --billable false.
-type toggle struct{ single }
-
-func (*toggle) IsBool() bool { return true }
-
-func (t *toggle) Decode(ctx *kong.DecodeContext) error {
-	if next := ctx.Scan.Peek(); next.Type == kong.FlagValueToken || next.Value == "true" || next.Value == "false" {
-		return t.set(ctx.Scan.Pop().String())
-	}
-	return t.set("true")
-}

@@ -124,7 +124,7 @@ func (r Result) writeRows(ctx context.Context, w io.Writer, opts compact.Options
 		}
 		return nil
 	})
-	if err != nil && !written && summary.Resume == "" {
+	if err != nil && !written && !summary.HasMore {
 		return none, err // an empty table would pass for an empty listing
 	}
 	if closeErr := rows.Close(); closeErr != nil {

@@ -23,7 +23,13 @@ import (
 	"github.com/clickcrew/clickcrew/taskqueue/sqlboard"
 )
 
-const drainTasks = 2000
+// drainTasks is fewer with -short, which suits the race detector: SQLite is much slower under it.
+func drainTasks() int {
+	if testing.Short() {
+		return 200
+	}
+	return 2000
+}
 
 // receipt is a write that the board has acknowledged.
 type receipt struct {
@@ -71,7 +77,7 @@ func (rs *receipts) add(r receipt) {
 
 // requireOnceAndInOrder checks that no claim that began after another had ended took a task from before it.
 func (rs *receipts) requireOnceAndInOrder(t *testing.T) {
-	require.Len(t, rs.all, drainTasks)
+	require.Len(t, rs.all, drainTasks())
 	slices.SortFunc(rs.all, func(a, b receipt) int {
 		return cmp.Or(cmp.Compare((a.Priority+4)%5, (b.Priority+4)%5), cmp.Compare(rowOf(a.Task), rowOf(b.Task)))
 	})
@@ -87,7 +93,7 @@ func TestGoroutinesDrainAList(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, dialect storetest.Dialect) {
 		h := newHarness(t, dialect.NewDatabase(t))
 		list, board := h.AddList("Queue"), h.Board(h.Owner(), taskqueue.Policy{})
-		h.fill(list, drainTasks, taskqueue.NewTask{})
+		h.fill(list, drainTasks(), taskqueue.NewTask{})
 		var got receipts
 		var agents errgroup.Group
 		for range 32 {
@@ -147,7 +153,7 @@ func TestProcessesDrainAList(t *testing.T) {
 		database := dialect.NewDatabase(t)
 		h := newHarness(t, database)
 		a := agent{Database: database, Actor: h.workspace.Owner(), List: h.AddList("Queue")}
-		h.fill(a.List, drainTasks, taskqueue.NewTask{})
+		h.fill(a.List, drainTasks(), taskqueue.NewTask{})
 		var got receipts
 		var agents errgroup.Group
 		for range 8 {
@@ -163,7 +169,7 @@ func TestKilledProcessesLeaveNothingHalfMade(t *testing.T) {
 		database := dialect.NewDatabase(t)
 		h := newHarness(t, database)
 		a := agent{Database: database, Actor: h.workspace.Owner(), List: h.AddList("Queue"), Complete: true}
-		h.fill(a.List, drainTasks, taskqueue.NewTask{})
+		h.fill(a.List, drainTasks(), taskqueue.NewTask{})
 
 		var got receipts
 		var agents errgroup.Group

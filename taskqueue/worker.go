@@ -1,0 +1,162 @@
+package taskqueue
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+)
+
+// Defaults for a [Worker].
+const (
+	DefaultPoll        = time.Second
+	DefaultMaxFailures = 5
+)
+
+// ErrFailing is a [Worker] that stopped because task after task failed.
+var ErrFailing = errors.New("too many tasks failed in a row")
+
+// Worker claims the tasks of a list and runs a function for each. Claimer, Request.ListID and Do are required.
+type Worker struct {
+	Claimer Claimer
+	// Request says which tasks to claim. The worker sets its RequestID.
+	Request ClaimRequest
+	// Do does one task, while the worker renews its lease. A nil error completes the task with
+	// the summary; any other, or a panic, releases it with that reason. ctx ends when the worker
+	// is stopped, or with [ErrClaimLost] as its cause when the task is taken away.
+	Do func(ctx context.Context, claim Claim) (summary string, err error)
+
+	// Parallel is how many tasks run at once, 1 when zero.
+	Parallel int
+	// Follow waits for more tasks, and out any outage of the board, until the context ends.
+	Follow bool
+	// Poll is the pause after finding nothing to claim.
+	Poll time.Duration
+	// MaxFailures is how many different tasks may fail in a row before the worker stops,
+	// so that an outage of something that they need does not park the list. Negative means any number.
+	MaxFailures int
+
+	// Report, if set, hears how each claim ended. It is never called twice at once.
+	Report func(Outcome)
+	// Logger, if set, hears of the board's errors that the worker waits out.
+	Logger *slog.Logger
+}
+
+// Ending is how a worker's claim ended.
+type Ending string
+
+// The endings.
+const (
+	Completed   Ending = "completed"
+	Failed      Ending = "failed"      // released, and the attempt counts
+	Interrupted Ending = "interrupted" // released because the worker was stopped, and the attempt does not count
+	Lost        Ending = "lost"        // a person or a takeover ended the claim
+	Unrecorded  Ending = "unrecorded"  // the board would not take the result, so the task is still held
+)
+
+// Outcome is a claim that a [Worker] is done with.
+type Outcome struct {
+	Claim  Claim
+	Ending Ending
+	Err    error // why, unless it was completed
+}
+
+// Run works until nothing is left to claim and none of its own tasks is running, and then returns nil.
+// It stops claiming after [ErrFailing], an [Unrecorded] result or a lasting error of the board,
+// and returns that once the running tasks have finished. If ctx ends, it stops them and
+// releases them, and returns the context's cause.
+func (w Worker) Run(ctx context.Context) error {
+	if w.Claimer == nil || w.Do == nil || w.Parallel < 0 || w.Poll < 0 {
+		return fmt.Errorf("%w: a worker needs a Claimer and Do, and neither Parallel nor Poll can be negative", ErrInvalid)
+	}
+	w.Parallel, w.Poll, w.MaxFailures = cmp.Or(w.Parallel, 1), cmp.Or(w.Poll, DefaultPoll), cmp.Or(w.MaxFailures, DefaultMaxFailures)
+	w.Logger = cmp.Or(w.Logger, slog.New(slog.DiscardHandler))
+	s := &shift{Worker: w, ended: make(chan Outcome), failing: map[string]bool{}}
+	s.claimAll(ctx)
+	for s.running > 0 {
+		s.record(<-s.ended)
+	}
+	return errors.Join(context.Cause(ctx), s.err)
+}
+
+// shift is one run of a Worker. Its fields belong to the goroutine that claims.
+type shift struct {
+	Worker
+	ended   chan Outcome
+	running int
+	failing map[string]bool // the tasks that have failed since one was completed
+	err     error
+}
+
+func (s *shift) claimAll(ctx context.Context) {
+	for ctx.Err() == nil && s.err == nil {
+		if s.running == s.Parallel {
+			s.record(<-s.ended)
+			continue
+		}
+		select {
+		case outcome := <-s.ended:
+			s.record(outcome)
+			continue
+		default:
+		}
+		claim, err := s.claim(ctx)
+		empty, isEmpty := errors.AsType[*EmptyError](err)
+		switch {
+		case err == nil:
+			s.running++
+			go func() { s.ended <- s.work(ctx, claim) }()
+		case ctx.Err() != nil:
+		case !errors.Is(err, ErrEmpty):
+			s.err = fmt.Errorf("claiming a task: %w", err)
+		case s.running == 0 && !s.Follow && (!isEmpty || empty.Waiting.BackingOff == 0):
+			return
+		default:
+			s.idle(ctx)
+		}
+	}
+}
+
+// claim repeats one request id, so that a claim whose reply was lost is not left held.
+func (s *shift) claim(ctx context.Context) (claim Claim, err error) {
+	req := s.Request
+	req.RequestID = rand.Text()
+	err = s.persist(ctx, s.Follow, func(call context.Context) (err error) {
+		if claim, err = s.Claimer.Claim(call, req); errors.Is(err, ErrClaimLost) {
+			req.RequestID = rand.Text() // that claim was made, and has been ended since
+			claim, err = s.Claimer.Claim(call, req)
+		}
+		return err
+	})
+	return claim, err
+}
+
+// idle ends early when a task does, since that may unblock others.
+func (s *shift) idle(ctx context.Context) {
+	select {
+	case outcome := <-s.ended:
+		s.record(outcome)
+	case <-time.After(s.Poll):
+	case <-ctx.Done():
+	}
+}
+
+func (s *shift) record(o Outcome) {
+	s.running--
+	switch o.Ending {
+	case Completed:
+		clear(s.failing)
+	case Failed:
+		if s.failing[o.Claim.Task.ID] = true; len(s.failing) == s.MaxFailures && s.err == nil {
+			s.err = fmt.Errorf("%w (%d different ones): fix the cause, and run again", ErrFailing, s.MaxFailures)
+		}
+	case Unrecorded:
+		s.err = errors.Join(s.err, fmt.Errorf("%s is still held: %w", cmp.Or(o.Claim.Task.Key, o.Claim.Task.ID), o.Err))
+	}
+	if s.Report != nil {
+		s.Report(o)
+	}
+}

@@ -153,7 +153,7 @@ func (p Param) decodeArray(value string, into reflect.Value) error {
 	s := jsonscan.New(value)
 	for i := range s.Elements() {
 		item := s.Value()
-		if strings.TrimSpace(jsonscan.Text(item)) == "" {
+		if !p.verbatim && strings.TrimSpace(jsonscan.Text(item)) == "" {
 			return fmt.Errorf("item %d is empty: leave it out", i+1)
 		}
 		into.Set(reflect.Append(into, reflect.Zero(into.Type().Elem())))

@@ -25,9 +25,10 @@ type Param struct {
 	File       bool
 	Fallback   string
 
-	minimum json.Number
-	goType  reflect.Type
-	index   []int // nil for "fields", which no args struct holds
+	minimum  json.Number
+	verbatim bool
+	goType   reflect.Type
+	index    []int // nil for "fields", which no args struct holds
 }
 
 // label is the argument as its caller writes it.
@@ -57,6 +58,7 @@ func paramsOf(args reflect.Type, shell bool) []Param {
 			Xor: field.Tag.Get("xor"), minimum: json.Number(field.Tag.Get("min")), goType: field.Type, index: field.Index,
 		}
 		_, p.Required = field.Tag.Lookup("required")
+		_, p.verbatim = field.Tag.Lookup("verbatim")
 		if p.Help == "" {
 			p.Help = defaultHelp(field.Type)
 		}

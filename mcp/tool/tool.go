@@ -14,6 +14,7 @@
 //	cli:"<ID>"        it is a positional argument, in field order
 //	cli:"-", mcp:"-"  it is left out of the command, or out of the tool
 //	file:""           on the command line, @path and @- read it from a file or stdin
+//	verbatim:""       its items may be empty, as a program's arguments may
 //	fallback:"task"   on the command line, where it comes from when it is left out
 //
 // A pointer tells "not given" from a zero value. Embedded structs share arguments.

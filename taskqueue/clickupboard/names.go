@@ -1,0 +1,28 @@
+package clickupboard
+
+import (
+	"context"
+	"errors"
+
+	"github.com/clickcrew/clickcrew/clickup/resolve"
+	"github.com/clickcrew/clickcrew/taskqueue"
+)
+
+// Forget drops the cached lists, people, statuses and fields.
+func (b *Board) Forget() { b.resolver.Forget() }
+
+// LookUpList returns a list by id, URL, path or name. An id or a URL costs no walk of the workspace.
+// A name that fits no list, or several, is [taskqueue.ErrNotFound], which names no list that the policy hides.
+func (b *Board) LookUpList(ctx context.Context, name string) (taskqueue.List, error) {
+	id, err := b.resolver.List(ctx, name)
+	if errors.Is(err, resolve.ErrNoMatch) || errors.Is(err, resolve.ErrAmbiguous) {
+		return taskqueue.List{}, notFound("list", name)
+	} else if err != nil {
+		return taskqueue.List{}, translate(err)
+	}
+	list, err := b.allowedList(ctx, id)
+	if errors.Is(err, taskqueue.ErrNotFound) {
+		return taskqueue.List{}, notFound("list", name)
+	}
+	return listOf(list), err
+}

@@ -27,13 +27,14 @@ type Flags struct {
 	Token     string `placeholder:"TOKEN" help:"ClickUp token (CLICKUP_TOKEN)."`
 	Workspace string `placeholder:"NAME" help:"Workspace name or id (CLICKUP_WORKSPACE)."`
 	kongtool.Output
-	MaxPages int    `placeholder:"N" help:"The most pages that --all reads (100)."`
-	Timeout  *int   `placeholder:"SECONDS" help:"How long a request may take (30)."`
-	Timezone string `placeholder:"ZONE" help:"Zone for dates, such as Europe/Paris (CLICKUP_TIMEZONE)."`
-	Demo     bool   `help:"Use a built-in sample workspace: no account, and nothing is kept."`
-	Backend  string `placeholder:"NAME" help:"Where the work tools' tasks live: clickup or board (CLICKUP_BACKEND)."`
-	DB       string `name:"db" placeholder:"PATH" help:"SQLite file or postgres:// URL for the board, claims and tokens (CLICKUP_DB)."`
-	As       string `placeholder:"MEMBER" help:"The board member to act as, if not the owner."`
+	MaxPages int      `placeholder:"N" help:"The most pages that --all reads (100)."`
+	Timeout  *int     `placeholder:"SECONDS" help:"How long a request may take (30)."`
+	Timezone string   `placeholder:"ZONE" help:"Zone for dates, such as Europe/Paris (CLICKUP_TIMEZONE)."`
+	Demo     bool     `help:"Use a built-in sample workspace: no account, and nothing is kept."`
+	Backend  string   `placeholder:"NAME" help:"Where the work tools' tasks live: clickup or board (CLICKUP_BACKEND)."`
+	DB       string   `name:"db" placeholder:"PATH" help:"SQLite file or postgres:// URL for the board, claims and tokens (CLICKUP_DB)."`
+	As       string   `placeholder:"MEMBER" help:"The board member to act as, if not the owner."`
+	Lists    []string `placeholder:"LIST" help:"Confine the work tools to these lists, and keep them from writing wikis."`
 }
 
 // The backends.
@@ -62,6 +63,7 @@ type App struct {
 	session func() (clickuptools.Session, error)
 	demo    func() *clickuptest.Server
 	db      database
+	board   ownBoard
 
 	mu      sync.Mutex
 	closers []func() error
@@ -88,6 +90,9 @@ func (a *App) Load() error {
 	f := &a.Flags
 	if f.MaxPages < 0 || f.Timeout != nil && *f.Timeout <= 0 {
 		return errors.New("--max-pages and --timeout take a number above zero")
+	}
+	if f.Lists != nil && len(f.Lists) == 0 {
+		return errors.New("--lists is empty: name at least one list, or leave it out")
 	}
 	getenv := a.Getenv
 	if f.Demo {

@@ -48,6 +48,9 @@ func run(ctx context.Context, a *app.App, args []string) error {
 	if strings.HasPrefix(selected.Name, "clickup_") && (strings.EqualFold(a.Flags.Backend, app.Board) || a.Flags.As != "") {
 		return errors.New("this command works only on ClickUp, so it takes no --backend board or --as: the board has `work` and `board` commands")
 	}
+	if strings.HasPrefix(selected.Name, "clickup_") && a.Flags.Lists != nil {
+		return errors.New("--lists confines only the work tools: leave it out, or use --list")
+	}
 
 	progress := newProgress(a)
 	defer progress.clear()

@@ -6,6 +6,7 @@ import (
 	"github.com/clickcrew/clickcrew/cmd/internal/app"
 	"github.com/clickcrew/clickcrew/cmd/internal/basecmd"
 	"github.com/clickcrew/clickcrew/cmd/internal/servecmd"
+	"github.com/clickcrew/clickcrew/cmd/internal/workcmd"
 	"github.com/clickcrew/clickcrew/mcp/clickuptools"
 	"github.com/clickcrew/clickcrew/mcp/kongtool"
 )
@@ -14,6 +15,7 @@ func newCommands(a *app.App) kongtool.Commands {
 	return kongtool.Commands{
 		Tools: slices.Concat(
 			clickuptools.Tools(a.Session),
+			workcmd.Commands(a),
 
 			servecmd.Commands(a),
 

@@ -19,6 +19,7 @@ type Host struct {
 type (
 	hostKey  struct{}
 	classKey struct{}
+	shellKey struct{}
 )
 
 // WithHost returns the context in which to call a tool and write its result.
@@ -50,6 +51,9 @@ func ClassOf(ctx context.Context) Class {
 	class, _ := ctx.Value(classKey{}).(Class)
 	return class
 }
+
+// IsCommand reports whether the tool is being called as a command, for the few whose answer differs in a shell.
+func IsCommand(ctx context.Context) bool { return ctx.Value(shellKey{}) == true }
 
 // Hint returns what the Hint method of err, or of an error that it wraps, says to do about it.
 func Hint(err error) string {

@@ -226,6 +226,7 @@ func (t Tool) Call(ctx context.Context, arguments json.RawMessage) (Result, erro
 	if err != nil {
 		return Result{}, err
 	}
+	ctx = context.WithValue(ctx, shellKey{}, t.form.shell)
 	result, err := t.form.run(context.WithValue(ctx, classKey{}, t.Class), args.Interface())
 	result.Columns = append(t.Columns(), result.Columns...)
 	result.fields = splitFields(fields...)

@@ -26,6 +26,7 @@ func parentKind(number string) kind {
 type link struct {
 	kind          kind
 	id, workspace string
+	view          string // also for a default view, whose URL stands for its list, folder or space
 }
 
 // parseLink reports whether text is a URL of ClickUp's, with or without its scheme.
@@ -49,6 +50,9 @@ func parseLink(text string) (link, bool) {
 	found := link{workspace: parts[0]}
 	if len(parts) >= 4 && parts[1] == "v" {
 		found.kind, found.id = viewTarget(parts[2:])
+		if found.kind == viewKind || found.kind != "" && strings.Contains(parts[3], "-") {
+			found.view = parts[3]
+		}
 	}
 	return found, true
 }

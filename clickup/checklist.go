@@ -2,6 +2,7 @@ package clickup
 
 import (
 	"context"
+	"slices"
 )
 
 // ChecklistService writes the checklists of tasks. To read them, get the task.
@@ -30,6 +31,30 @@ type ChecklistItem struct {
 	Parent      string          `json:"parent"`
 	Children    []ChecklistItem `json:"children"`
 	DateCreated Time            `json:"date_created"`
+}
+
+// AllItems returns the items at every depth.
+func (c Checklist) AllItems() []ChecklistItem {
+	items := slices.Clone(c.Items)
+	for i := 0; i < len(items); i++ {
+		for _, child := range items[i].Children {
+			// ClickUp may list a nested item at the top as well, and here by its id alone.
+			if child.Name != "" && !slices.ContainsFunc(items, func(item ChecklistItem) bool { return item.ID == child.ID }) {
+				items = append(items, child)
+			}
+		}
+	}
+	return items
+}
+
+// Newest returns the item that was added last, which after [ChecklistService.AddItem] is the new one.
+func (c Checklist) Newest() (newest ChecklistItem) {
+	for _, item := range c.Items {
+		if !item.DateCreated.Before(newest.DateCreated.Time) {
+			newest = item
+		}
+	}
+	return newest
 }
 
 // Create adds a checklist to a task.
@@ -70,7 +95,12 @@ type ChecklistItemCreate struct {
 // ClickUp operation: CreateChecklistItem.
 func (s ChecklistService) AddItem(ctx context.Context, checklistID string, item ChecklistItemCreate) (Checklist, error) {
 	r := s.c.post("/v2/checklist/{checklist_id}/checklist_item", checklistID)
-	return fetch[Checklist](ctx, r.needs("name", item.Name).body(item).under("checklist"))
+	checklist, err := fetch[Checklist](ctx, r.needs("name", item.Name).body(item).under("checklist"))
+	if err != nil {
+		return checklist, err
+	}
+	made := checklist.Newest()
+	return checklist, applied{"assignee": shows(given(item.Assignee), made.Assignee.ID)}.check("new checklist item", made.ID, made.Raw)
 }
 
 // ChecklistItemUpdate is a change to an item.
@@ -86,7 +116,19 @@ type ChecklistItemUpdate struct {
 // ClickUp operation: EditChecklistItem.
 func (s ChecklistService) UpdateItem(ctx context.Context, checklistID, itemID string, update ChecklistItemUpdate) (Checklist, error) {
 	r := s.c.put("/v2/checklist/{checklist_id}/checklist_item/{checklist_item_id}", checklistID, itemID)
-	return fetch[Checklist](ctx, r.changes(update).under("checklist"))
+	checklist, err := fetch[Checklist](ctx, r.changes(update).under("checklist"))
+	if err != nil {
+		return checklist, err
+	}
+	item, err := pick(checklist.AllItems(), "checklist item", itemID, func(item ChecklistItem) string { return item.ID })
+	if err != nil {
+		return checklist, err
+	}
+	return checklist, applied{
+		"resolved": shows(update.Resolved, item.Resolved),
+		"assignee": shows(update.Assignee, item.Assignee.ID),
+		"parent":   shows(update.Parent, item.Parent),
+	}.check("checklist item", itemID, item.Raw)
 }
 
 // DeleteItem deletes an item.

@@ -2,6 +2,7 @@ package clickup
 
 import (
 	"context"
+	"fmt"
 )
 
 // FolderService reads and writes folders, which parts of the API call projects.
@@ -88,11 +89,22 @@ type FolderMove struct {
 	TaskTypes map[int64]int64 `json:"custom_type_map,omitempty"`
 }
 
-// Move puts a folder in another space, folder or position.
+// Move puts a folder in another space, folder or position. ClickUp's
+// reply says nothing, so the folder is read back to see that it moved.
 //
 // ClickUp operation: MoveFolder.
 func (s FolderService) Move(ctx context.Context, folderID string, move FolderMove) error {
-	return s.c.put("/v2/folder/{folder_id}/position", folderID).changes(move).do(ctx)
+	if err := s.c.put("/v2/folder/{folder_id}/position", folderID).changes(move).do(ctx); err != nil {
+		return err
+	}
+	now, err := s.Get(ctx, folderID, FolderOptions{})
+	if err != nil {
+		return fmt.Errorf("ClickUp accepted the move of folder %s, but reading it back to check failed: %w", folderID, err)
+	}
+	if !shows(given(move.SpaceID), now.Space.ID) || !shows(given(move.ParentFolderID), now.ParentFolderID) {
+		return fmt.Errorf("%w: folder %s is in space %s, with the parent folder %q", ErrIgnored, folderID, now.Space.ID, now.ParentFolderID)
+	}
+	return nil
 }
 
 // Delete deletes a folder and all that is in it.

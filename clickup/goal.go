@@ -112,7 +112,14 @@ type GoalCreate struct {
 // ClickUp operation: CreateGoal.
 func (s GoalService) Create(ctx context.Context, workspaceID string, goal GoalCreate) (Goal, error) {
 	goal.MultipleOwners = goal.MultipleOwners || len(goal.Owners) > 1
-	return fetch[Goal](ctx, s.c.post("/v2/team/{team_id}/goal", workspaceID).needs("name", goal.Name).body(goal).under("goal"))
+	made, err := fetch[Goal](ctx, s.c.post("/v2/team/{team_id}/goal", workspaceID).needs("name", goal.Name).body(goal).under("goal"))
+	if err != nil {
+		return made, err
+	}
+	return made, applied{
+		"due_date": showsDate(given(goal.DueDate), false, made.DueDate),
+		"owners":   showsChange(Change[int64]{Add: goal.Owners}, made.Owners, userID),
+	}.check("new goal", made.ID, made.Raw)
 }
 
 // GoalUpdate is a change to a goal.
@@ -138,7 +145,14 @@ func (s GoalService) Update(ctx context.Context, goalID string, update GoalUpdat
 		}
 		update.Name, update.Description = cmp.Or(update.Name, Set(now.Name)), cmp.Or(update.Description, Set(now.Description))
 	}
-	return fetch[Goal](ctx, r.body(update))
+	goal, err := fetch[Goal](ctx, r.body(update))
+	if err != nil {
+		return goal, err
+	}
+	return goal, applied{
+		"due_date": showsDate(update.DueDate, false, goal.DueDate),
+		"owners":   showsChange(Change[int64]{update.AddOwners, update.RemoveOwners}, goal.Owners, userID),
+	}.check("goal", goalID, goal.Raw)
 }
 
 // Delete deletes a goal and its key results.
@@ -190,8 +204,9 @@ func (s GoalService) UpdateKeyResult(ctx context.Context, keyResultID string, up
 		return result, err
 	}
 	return result, applied{
-		"name": shows(update.Name, result.Name),
-		"unit": shows(update.Unit, result.Unit),
+		"steps_current": shows(update.StepsCurrent, result.StepsCurrent),
+		"name":          shows(update.Name, result.Name),
+		"unit":          shows(update.Unit, result.Unit),
 	}.check("key result", keyResultID, result.Raw)
 }
 

@@ -89,7 +89,16 @@ type ListCreate struct {
 // ClickUp operations: CreateList, CreateFolderlessList.
 func (s ListService) Create(ctx context.Context, in Location, list ListCreate) (List, error) {
 	r := s.c.post(in.path("list"), in.id).fail(in.mustBe("folder", "space")).fail(list.Priority.check())
-	return fetch[List](ctx, r.needs("name", list.Name).fail(oneText(list.Content, list.Markdown)).body(list))
+	made, err := fetch[List](ctx, r.needs("name", list.Name).fail(oneText(list.Content, list.Markdown)).body(list))
+	if err != nil {
+		return made, err
+	}
+	return made, applied{
+		"due_date": showsDate(given(list.DueDate), list.DueDateTime, made.DueDate),
+		"priority": shows(given(list.Priority), made.Priority),
+		"assignee": shows(given(list.Assignee), made.Assignee.ID),
+		"status":   list.Color == "" || made.Color != ListColor{},
+	}.check("new list", made.ID, made.Raw)
 }
 
 // ListUpdate is a change to a list. A list cannot be moved.
@@ -126,6 +135,7 @@ func (s ListService) Update(ctx context.Context, listID string, update ListUpdat
 		"due_date": showsDate(update.DueDate, update.DueDateTime, list.DueDate),
 		"priority": shows(update.Priority, list.Priority),
 		"assignee": shows(update.Assignee, list.Assignee.ID),
+		"status":   update.Color.value == "" || list.Color != ListColor{},
 	}.check("list", listID, list.Raw)
 }
 
@@ -155,15 +165,32 @@ func (s ListService) AddTask(ctx context.Context, listID string, task TaskRef) e
 	if err != nil {
 		return fmt.Errorf("ClickUp accepted task %s into list %s, but reading it back to check failed: %w", task, listID, err)
 	}
-	if now.List.ID != listID && !slices.ContainsFunc(now.Locations, func(c Container) bool { return c.ID == listID }) {
+	if !now.isIn(listID) {
 		return fmt.Errorf("%w: task %s is not in list %s; turn on the Tasks in Multiple Lists ClickApp, or move the task", ErrIgnored, task, listID)
 	}
 	return nil
 }
 
-// RemoveTask takes a task out of a list that is not its home.
+func (t Task) isIn(listID string) bool {
+	return t.List.ID == listID || slices.ContainsFunc(t.Locations, func(c Container) bool { return c.ID == listID })
+}
+
+// RemoveTask takes a task out of a list that is not its home. The task is
+// read first, so that the wrong list is an error and not a silent success.
 //
 // ClickUp operation: RemoveTaskFromList.
 func (s ListService) RemoveTask(ctx context.Context, listID string, task TaskRef) error {
-	return s.c.delete("/v2/list/{list_id}/task/{task_id}", listID, task).nativeOnly().do(ctx)
+	r := s.c.delete("/v2/list/{list_id}/task/{task_id}", listID, task).nativeOnly()
+	if r.err != nil {
+		return r.err
+	}
+	switch now, err := s.c.Tasks.Get(ctx, task, TaskOptions{}); {
+	case err != nil:
+		return err
+	case now.List.ID == listID:
+		return invalidf("list %s is the home of task %s: move or delete the task instead", listID, task)
+	case !now.isIn(listID):
+		return invalidf("task %s is not in list %s, so nothing was removed", task, listID)
+	}
+	return r.do(ctx)
 }

@@ -2,6 +2,7 @@ package clickup
 
 import (
 	"context"
+	"fmt"
 )
 
 // SpaceService reads and writes spaces.
@@ -27,6 +28,7 @@ type Space struct {
 type SpaceFeatures struct {
 	DueDates          *DueDatesFeature `json:"due_dates,omitzero"`
 	TimeTracking      *Feature         `json:"time_tracking,omitzero"`
+	Priorities        *Feature         `json:"priorities,omitzero"`
 	Tags              *Feature         `json:"tags,omitzero"`
 	TimeEstimates     *Feature         `json:"time_estimates,omitzero"`
 	Checklists        *Feature         `json:"checklists,omitzero"`
@@ -63,18 +65,28 @@ func (s SpaceService) Get(ctx context.Context, spaceID string) (Space, error) {
 	return fetch[Space](ctx, s.c.get("/v2/space/{space_id}", spaceID))
 }
 
-// SpaceCreate is a space to create. Only Name is required. To make it private, update it.
+// SpaceCreate is a space to create. Only Name is required.
 type SpaceCreate struct {
 	Name              string        `json:"name"`
 	MultipleAssignees bool          `json:"multiple_assignees"`
 	Features          SpaceFeatures `json:"features"`
+	Private           bool          `json:"-"`
 }
 
-// Create adds a space to a workspace.
+// Create adds a space to a workspace. ClickUp creates only public ones, so a private one takes
+// a second request. If that fails, the space is returned beside the error.
 //
 // ClickUp operation: CreateSpace.
 func (s SpaceService) Create(ctx context.Context, workspaceID string, space SpaceCreate) (Space, error) {
-	return fetch[Space](ctx, s.c.post("/v2/team/{team_id}/space", workspaceID).needs("name", space.Name).body(space))
+	made, err := fetch[Space](ctx, s.c.post("/v2/team/{team_id}/space", workspaceID).needs("name", space.Name).body(space))
+	if err != nil || !space.Private {
+		return made, err
+	}
+	private, err := s.Update(ctx, made.ID, SpaceUpdate{Name: Set(made.Name), Private: Set(true)})
+	if err != nil {
+		return made, fmt.Errorf("space %s was created, but is not private; update it rather than create another: %w", made.ID, err)
+	}
+	return private, nil
 }
 
 // SpaceUpdate is a change to a space.
@@ -82,6 +94,7 @@ type SpaceUpdate struct {
 	Name              Optional[string] `json:"name,omitzero"`
 	Color             Optional[string] `json:"color,omitzero"`
 	Private           Optional[bool]   `json:"private,omitzero"`
+	Archived          Optional[bool]   `json:"archived,omitzero"` // not documented, so the reply is checked for it
 	AdminCanManage    Optional[bool]   `json:"admin_can_manage,omitzero"`
 	MultipleAssignees Optional[bool]   `json:"multiple_assignees,omitzero"`
 	Features          SpaceFeatures    `json:"features,omitzero"`
@@ -105,6 +118,7 @@ func (s SpaceService) Update(ctx context.Context, spaceID string, update SpaceUp
 	}
 	return space, applied{
 		"private":            shows(update.Private, space.Private),
+		"archived":           shows(update.Archived, space.Archived),
 		"multiple_assignees": shows(update.MultipleAssignees, space.MultipleAssignees),
 	}.check("space", spaceID, space.Raw)
 }

@@ -3,6 +3,9 @@ package clickup
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
+	"strings"
 )
 
 // TagService manages the tags of a space, and puts them on tasks.
@@ -62,6 +65,7 @@ func (u TagUpdate) over(now Tag) TagUpdate {
 }
 
 // Update renames or recolours a tag. ClickUp wants every field, so the tag is read first.
+// It is read back too, since ClickUp's reference names the colours in two ways.
 //
 // ClickUp operation: EditSpaceTag.
 func (s TagService) Update(ctx context.Context, spaceID, name string, update TagUpdate) error {
@@ -73,7 +77,21 @@ func (s TagService) Update(ctx context.Context, spaceID, name string, update Tag
 		return err
 	}
 	r := s.c.put("/v2/space/{space_id}/tag/{tag_name}", spaceID, now.Name)
-	return r.body(map[string]TagUpdate{"tag": update.over(now)}).do(ctx)
+	whole := update.over(now)
+	if err := r.body(map[string]TagUpdate{"tag": whole}).do(ctx); err != nil {
+		return err
+	}
+	saved, err := s.Get(ctx, spaceID, whole.Name.value)
+	switch {
+	case errors.Is(err, ErrNotFound):
+		return fmt.Errorf("%w: space %s has no tag %q", ErrIgnored, spaceID, whole.Name.value)
+	case err != nil:
+		return fmt.Errorf("ClickUp accepted the change to tag %q, but reading it back to check failed: %w", now.Name, err)
+	}
+	return applied{
+		"tag_fg": update.Foreground.IsZero() || strings.EqualFold(update.Foreground.value, saved.Foreground),
+		"tag_bg": update.Background.IsZero() || strings.EqualFold(update.Background.value, saved.Background),
+	}.check("tag", saved.Name, saved.Raw)
 }
 
 // Delete deletes a tag from a space and its tasks. ClickUp wants the whole tag, so it is read first.

@@ -215,15 +215,28 @@ func (s TimeEntryService) Update(ctx context.Context, workspaceID, entryID strin
 		}
 		update = update.withBothEnds(now)
 	}
+	if length, set := update.Duration.Get(); set && length <= 0 {
+		r = r.fail(invalidf("the duration must be positive: leave it out to keep it"))
+	}
 	if !update.Start.IsZero() {
 		_, err := span(update.Start.value, update.End.value, update.Duration.value)
 		r = r.fail(err)
 	}
 	data, err := fetch[json.RawMessage](ctx, r.body(update).maybeUnder("data"))
-	if entry, found := entryIn(data); found || err != nil {
-		return entry, err
+	if err != nil {
+		return TimeEntry{}, err
 	}
-	return s.Get(ctx, workspaceID, entryID, TimeEntryOptions{}) // tells an empty reply from an unknown entry
+	entry, found := entryIn(data)
+	if !found { // tells an empty reply from an unknown entry
+		if entry, err = s.Get(ctx, workspaceID, entryID, TimeEntryOptions{}); err != nil {
+			return entry, fmt.Errorf("ClickUp accepted the change to time entry %s, but reading it back failed: %w", entryID, err)
+		}
+	}
+	return entry, applied{
+		"start":    showsDate(update.Start, true, entry.Start),
+		"duration": update.Duration.IsZero() || time.Duration(update.Duration.value-entry.Duration).Abs() < time.Second,
+		"billable": shows(update.Billable, entry.Billable),
+	}.check("time entry", entryID, entry.Raw)
 }
 
 func (u TimeEntryUpdate) withBothEnds(now TimeEntry) TimeEntryUpdate {

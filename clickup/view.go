@@ -112,7 +112,11 @@ func (s ViewService) Update(ctx context.Context, viewID string, update ViewUpdat
 	writable := []string{"name", "type", "parent", "grouping", "divide", "sorting", "filters", "columns", "team_sidebar", "settings"}
 	maps.DeleteFunc(now, func(key string, value json.RawMessage) bool { return value == nil || !slices.Contains(writable, key) })
 	kept := overlay([]byte(defaultView), r.body(now).payload)
-	return fetch[View](ctx, r.body(overlay(kept, r.payload)).under("view"))
+	view, err := fetch[View](ctx, r.body(overlay(kept, r.payload)).under("view"))
+	if err != nil {
+		return view, err
+	}
+	return view, applied{"type": shows(update.Type, view.Type)}.check("view", viewID, view.Raw)
 }
 
 // overlay lays one JSON value over another: objects are merged key by key, and anything else is replaced.

@@ -82,6 +82,17 @@ func (l *list) Resolve(ctx context.Context, c *call) error {
 	return lookUp(ctx, l.said, &l.ID, c.names.List)
 }
 
+type view struct {
+	said
+	ID string
+}
+
+func (view) Help() string { return "View id, URL or List/Name" }
+
+func (v *view) Resolve(ctx context.Context, c *call) error {
+	return lookUp(ctx, v.said, &v.ID, c.names.View)
+}
+
 type task struct {
 	said
 	Ref clickup.TaskRef

@@ -6,12 +6,13 @@ import "slices"
 func catalogue() group {
 	return slices.Concat(
 		// auth, workspace, hierarchy
-		spaceTools(),
+		authTools(), workspaceTools(), spaceTools(), folderTools(), listTools(),
 
 		// tasks and what hangs on them
 		taskTools(), commentTools(), fieldTools(),
 
 		// time, goals, views
+		checklistTools(), tagTools(), taskTypeTools(), timeTools(), goalTools(), viewTools(), templateTools(),
 
 		// chat, docs, automation
 

@@ -7,7 +7,7 @@ import (
 	"github.com/clickcrew/clickcrew/mcp/tool"
 )
 
-func spaceTools() group { return group{spaceList, spaceGet, spaceDelete} }
+func spaceTools() group { return group{spaceList, spaceGet, spaceCreate, spaceUpdate, spaceDelete} }
 
 type spaceListArgs struct {
 	inWorkspace
@@ -33,6 +33,49 @@ var spaceGet = def[spaceArgs]{
 	Columns:     "id,name,private,archived,statuses.status?",
 	Run: func(ctx context.Context, c *call, a spaceArgs) (tool.Result, error) {
 		return one(c.Spaces.Get(ctx, a.Space.ID))
+	},
+}
+
+type spaceCreateArgs struct {
+	inWorkspace
+	Name              string `json:"name" required:"" help:"Name"`
+	Private           bool   `json:"private" help:"Only for those invited"`
+	MultipleAssignees bool   `json:"multiple_assignees" mcp:"-" help:"Let a task have several assignees"`
+}
+
+var spaceCreate = def[spaceCreateArgs]{
+	Name: "clickup_space_create", Group: "space", Class: tool.Write,
+	Description: "Create a space.",
+	Columns:     "id,name,private",
+	Run: func(ctx context.Context, c *call, a spaceCreateArgs) (tool.Result, error) {
+		on := &clickup.Feature{Enabled: true}
+		return one(c.Spaces.Create(ctx, a.Workspace.ID, clickup.SpaceCreate{
+			Name: a.Name, Private: a.Private, MultipleAssignees: a.MultipleAssignees,
+			Features: clickup.SpaceFeatures{
+				DueDates: &clickup.DueDatesFeature{Enabled: true, StartDate: true}, Priorities: on, Tags: on, TimeEstimates: on,
+			},
+		}))
+	},
+}
+
+type spaceUpdateArgs struct {
+	spaceArgs
+	Name     *string `json:"name" help:"New name"`
+	Private  *bool   `json:"private" help:"Only for those invited"`
+	Archived *bool   `json:"archived" help:"false restores"`
+	Color    *string `json:"color" mcp:"-" help:"Colour, as #rrggbb"`
+}
+
+var spaceUpdate = def[spaceUpdateArgs]{
+	Name: "clickup_space_update", Group: "space", Class: tool.Write,
+	Description:    "Rename, hide or archive a space.",
+	Columns:        "id,name,private,archived",
+	CommandColumns: "id,name,private",
+	Run: func(ctx context.Context, c *call, a spaceUpdateArgs) (tool.Result, error) {
+		return one(c.Spaces.Update(ctx, a.Space.ID, clickup.SpaceUpdate{
+			Name: clickup.SetIf(a.Name), Color: clickup.SetIf(a.Color),
+			Private: clickup.SetIf(a.Private), Archived: clickup.SetIf(a.Archived),
+		}))
 	},
 }
 

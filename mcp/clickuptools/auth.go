@@ -1,0 +1,30 @@
+package clickuptools
+
+import (
+	"context"
+
+	"github.com/clickcrew/clickcrew/mcp/tool"
+)
+
+func authTools() group { return group{whoami, authCheck} }
+
+var whoami = def[struct{}]{
+	Name: "clickup_whoami", Group: "auth", Class: tool.Read,
+	Description: "Get the user you act as.",
+	Columns:     "id,username,email",
+	Run: func(ctx context.Context, c *call, _ struct{}) (tool.Result, error) {
+		return one(c.Users.Me(ctx))
+	},
+}
+
+var authCheck = def[struct{}]{
+	Name: "clickup_auth_check", Group: "auth", Class: tool.Read,
+	Description: "Check that the token works.",
+	Run: func(ctx context.Context, c *call, _ struct{}) (tool.Result, error) {
+		_, err := c.Users.Me(ctx)
+		if tool.IsCommand(ctx) {
+			return tool.Result{}, err // the exit code says it all
+		}
+		return done(err, "Token valid")
+	},
+}

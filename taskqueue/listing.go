@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strconv"
+	"sync/atomic"
 	"time"
 )
 
@@ -49,12 +50,13 @@ type listingPage struct {
 
 func (listingPage) filing(now time.Time) (string, time.Time) { return "", now.Add(48 * time.Hour) }
 
-// snapshot is an edition, decoded. It is never modified.
+// snapshot is an edition, decoded, and shared between calls.
 type snapshot struct {
 	key     string
 	edition int64
 	tasks   []sighting     // in queue order
 	index   map[string]int // into tasks
+	spent   []atomic.Bool  // by index: the ledger has shown the sighting to be stale, which it then stays
 }
 
 func (s *snapshot) find(taskID string) (sighting, bool) {
@@ -170,6 +172,7 @@ func (s *survey) decode(ctx context.Context, e edition) (*snapshot, error) {
 	slices.SortFunc(snap.tasks, func(a, b sighting) int { return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(b.Updated, a.Updated)) })
 	snap.tasks = slices.CompactFunc(snap.tasks, func(a, b sighting) bool { return a.ID == b.ID })
 	slices.SortFunc(snap.tasks, inQueueOrder)
+	snap.spent = make([]atomic.Bool, len(snap.tasks))
 	for i, task := range snap.tasks {
 		snap.index[task.ID] = i
 	}

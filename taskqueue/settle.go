@@ -94,6 +94,8 @@ func (e *entry) overruled(seen sighting) string {
 		return "the task was moved to another list"
 	case seen.Category.Finished():
 		return "the task was closed"
+	case seen.Approval:
+		return "the task was made an Approval"
 	case e.requeued(seen):
 		return "the task was moved back to wait"
 	case e.Assigned && !seen.waits() && !slices.Contains(seen.Assignees, e.Holder.ID):

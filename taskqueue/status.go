@@ -37,9 +37,13 @@ func (q *Queue) QueueStatus(ctx context.Context, listID string) (QueueStatus, er
 func (s *survey) verify(ctx context.Context, c candidate, now time.Time) (candidate, error) {
 	_, listed := s.snapshot.find(c.ID)
 	_, read := s.listing.Read[c.ID]
-	if !listed && !read && !c.entry.claiming() && !c.entry.settling() {
+	mine := c.entry.Holder.ID == s.me.ID
+	if !listed && !read && (!mine || !c.entry.claiming() && !c.entry.settling()) {
 		seen, err := s.look(ctx, c.ID)
-		if errors.Is(err, ErrBusy) { // the ledger's word will do
+		if errors.Is(err, ErrBusy) { // the ledger's word will do, but not for the title of what may be private
+			if !mine {
+				c.entry.Task, c.entry.Note = TaskRef{ID: c.ID, Key: c.ID}, ""
+			}
 			return c, nil
 		}
 		if err != nil {
@@ -49,6 +53,11 @@ func (s *survey) verify(ctx context.Context, c candidate, now time.Time) (candid
 		if standing := s.judge(c.sighting, c.entry, now); standing != suspect && (standing != ready || c.standing != blocked) {
 			c.standing = standing
 		}
+	}
+	if hidden := c.Elsewhere && c.Updated == 0; hidden && !mine {
+		return candidate{}, nil
+	} else if hidden {
+		c.entry.Note = "the task can no longer be read"
 	}
 	over := c.Gone || c.Category.Finished() && c.Updated > c.entry.Watermark
 	if !over || c.entry.Phase != phaseParked && (c.entry.Phase != phaseHeld || !c.entry.overdue(now)) {
@@ -73,9 +82,6 @@ func (status *QueueStatus) add(c candidate, now time.Time) {
 	e, hold := c.entry, c.entry.hold(now)
 	if hold.Task.State.ID != c.State {
 		hold.Task.State = State{} // it has moved since it was named
-	}
-	if c.Elsewhere && c.Updated == 0 && e.Phase != phaseIdle { // hidden from the caller
-		hold = Hold{Task: TaskRef{ID: c.ID, Key: c.ID}, Since: hold.Since, Expires: hold.Expires, Overdue: hold.Overdue, Note: "the task cannot be read"}
 	}
 	switch {
 	case c.standing == parked:
@@ -148,7 +154,7 @@ func (c *call) beginRequeue(e *entry, now time.Time, item Item, flow Workflow) e
 	}
 	e.doubtWrite(now)
 	e.free(now)
-	if e.Last.Category.Finished() || e.Last.waits() && e.Added == "" {
+	if e.Last.Category.Finished() || e.Last.Approval || e.Last.waits() && e.Added == "" {
 		e.pardon(now)
 		return nil
 	}

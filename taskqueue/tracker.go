@@ -76,7 +76,9 @@ func (it Item) InList(listIDs ...string) bool {
 }
 
 // Ref returns the task as another one mentions it.
-func (it Item) Ref() TaskRef { return TaskRef{ID: it.ID, Key: it.Key, Title: it.Title, State: it.State} }
+func (it Item) Ref() TaskRef {
+	return TaskRef{ID: it.ID, Key: it.Key, Title: it.Title, State: it.State}
+}
 
 // Shows reports whether a task exists for a board with this policy.
 func (p Policy) Shows(item Item) bool {

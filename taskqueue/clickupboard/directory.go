@@ -135,11 +135,8 @@ func (b *Board) aiTeammates(ctx context.Context) (ids []int64, _ error) {
 	return ids, nil
 }
 
-// ClickUp's built-in task types.
-const (
-	plainType     = "0"
-	milestoneType = "1"
-)
+// plainType is the type of a task that has no custom one.
+func plainType() taskqueue.TaskType { return taskqueue.TaskType{ID: "0", Name: "Task"} }
 
 func (r *reader) taskTypes(ctx context.Context) ([]taskqueue.TaskType, error) {
 	if r.types != nil {
@@ -149,9 +146,9 @@ func (r *reader) taskTypes(ctx context.Context) ([]taskqueue.TaskType, error) {
 	if err != nil && !unseen(err) {
 		return nil, translate(err)
 	}
-	r.types = []taskqueue.TaskType{{ID: plainType, Name: "Task"}, {ID: milestoneType, Name: "Milestone"}}
+	r.types = []taskqueue.TaskType{plainType()}
 	for _, t := range custom {
-		if t.ID > 1 {
+		if t.ID != 0 {
 			r.types = append(r.types, taskqueue.TaskType{ID: formatID(t.ID), Name: t.Name, Approval: match.Fold(t.Name) == "approval"})
 		}
 	}

@@ -63,6 +63,7 @@ type setting struct {
 	clickup.FieldSetting
 	name   string
 	clears bool
+	show   func(*taskqueue.Task) // as in a step
 }
 
 // settings checks values against a list's fields, and converts them.
@@ -140,7 +141,8 @@ func (r *reader) placeholders(ctx context.Context, listID string, had []taskqueu
 	}
 	for _, id := range delta.Remove {
 		if !slices.Contains(before, id) {
-			_, removeErr := choose("placeholder", active, id, describe)
+			removed, removeErr := choose("placeholder", active, id, describe)
+			id = removed.ID
 			err = errors.Join(err, removeErr)
 		}
 		ids = slices.DeleteFunc(ids, func(kept string) bool { return kept == id })
@@ -148,6 +150,12 @@ func (r *reader) placeholders(ctx context.Context, listID string, had []taskqueu
 	if err != nil || slices.Equal(ids, before) {
 		return nil, err
 	}
+	show := func(task *taskqueue.Task) {
+		known := slices.Concat(active, had)
+		task.Placeholders = each(ids, func(id string) taskqueue.Placeholder {
+			return known[slices.IndexFunc(known, func(p taskqueue.Placeholder) bool { return p.ID == id })]
+		})
+	}
 	value := clickup.FieldSetting{ID: fields[i].ID, Value: clickup.LabelsValue(ids...)}
-	return []setting{{FieldSetting: value, name: fields[i].Name, clears: len(ids) == 0}}, nil
+	return []setting{{FieldSetting: value, name: fields[i].Name, clears: len(ids) == 0, show: show}}, nil
 }

@@ -107,8 +107,8 @@ func (r *reader) item(ctx context.Context, t clickup.Task) (item taskqueue.Item,
 	item = taskqueue.Item{
 		Task: taskqueue.Task{
 			ID: t.ID, Key: cmp.Or(t.CustomID, t.ID), ListID: t.List.ID, Title: t.Name, Priority: taskqueue.Priority(t.Priority),
-			Assignees: each(t.Assignees, r.person), Labels: each(t.Tags, func(tag clickup.Tag) string { return tag.Name }),
-			Type: taskqueue.TaskType{ID: plainType, Name: "Task"}, Estimate: time.Duration(t.TimeEstimate), Created: t.DateCreated.Time,
+			Assignees: each(t.Assignees, r.person), Labels: each(t.Tags, tagName),
+			Type: plainType(), Estimate: time.Duration(t.TimeEstimate), Created: t.DateCreated.Time,
 		},
 		Updated: t.DateUpdated.Time, CreatorID: formatID(t.Creator.ID), BlockerIDs: t.WaitsOn(), Trashed: t.Archived,
 		OtherListIDs: each(t.Locations, func(list clickup.Container) string { return list.ID }),
@@ -136,6 +136,8 @@ func (r *reader) item(ctx context.Context, t clickup.Task) (item taskqueue.Item,
 	item.State, err = r.state(ctx, t.List.ID, t.Status)
 	return item, err
 }
+
+func tagName(tag clickup.Tag) string { return tag.Name }
 
 // detail is as much of a task's Detail as takes no further request.
 func (r *reader) detail(ctx context.Context, t clickup.Task) (*taskqueue.TaskDetail, error) {

@@ -3,20 +3,11 @@ package clickupboard
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/clickcrew/clickcrew/clickup"
-	"github.com/clickcrew/clickcrew/internal/match"
 	"github.com/clickcrew/clickcrew/taskqueue"
 )
-
-// step is one request of a write that ClickUp takes only in several.
-type step struct {
-	does string
-	send func(context.Context, clickup.TaskRef) error
-}
 
 // CreateTask implements [taskqueue.Tasks].
 func (b *Board) CreateTask(ctx context.Context, task taskqueue.NewTask) (taskqueue.Task, error) {
@@ -39,7 +30,7 @@ func (b *Board) CreateTask(ctx context.Context, task taskqueue.NewTask) (taskque
 	defer b.wrote()
 	made, err := b.client.Tasks.Create(ctx, listID, create)
 	if ignored, ok := errors.AsType[*clickup.IgnoredError](err); ok && slices.Equal(ignored.Fields, []string{"tags"}) {
-		steps, err = append(steps, r.labelSteps(nil, taskqueue.Delta{Add: task.Labels})...), nil
+		steps, err = append(steps, r.labelSteps(each(made.Tags, tagName), taskqueue.Delta{Add: task.Labels})...), nil
 	}
 	if made.ID == "" {
 		return taskqueue.Task{}, translate(err)
@@ -211,119 +202,4 @@ func (r *reader) changeStateAndType(ctx context.Context, f found, update taskque
 		return invalid("%s is, or would be, an Approval: only a person changes its state, and its type is fixed", f.Key)
 	}
 	return nil
-}
-
-func (r *reader) settingStep(set setting) step {
-	return step{"setting " + set.name, func(ctx context.Context, task clickup.TaskRef) error {
-		if set.clears {
-			return r.client.Fields.Clear(ctx, task, set.ID)
-		}
-		return r.client.Fields.Set(ctx, task, set.ID, set.Value)
-	}}
-}
-
-func (r *reader) labelSteps(had []string, delta taskqueue.Delta) (steps []step) {
-	index := func(label string) int {
-		return slices.IndexFunc(had, func(name string) bool { return match.Fold(name) == match.Fold(label) })
-	}
-	for _, label := range delta.Add {
-		if index(label) < 0 {
-			steps = append(steps, step{"adding the label " + label, func(ctx context.Context, task clickup.TaskRef) error {
-				return r.client.Tags.Add(ctx, task, label)
-			}})
-		}
-	}
-	for _, label := range delta.Remove {
-		if i := index(label); i >= 0 {
-			steps = append(steps, step{"removing the label " + label, func(ctx context.Context, task clickup.TaskRef) error {
-				return r.client.Tags.Remove(ctx, task, had[i])
-			}})
-		}
-	}
-	return steps
-}
-
-// blockerSteps puts unfinished blockers first, since a new task can be claimed until it has one.
-func (r *reader) blockerSteps(ctx context.Context, task found, delta taskqueue.Delta) (steps []step, _ error) {
-	for i, name := range slices.Concat(delta.Add, delta.Remove) {
-		blocker, err := r.find(ctx, name)
-		if err != nil {
-			return nil, err
-		}
-		relation := clickup.DependsOn(blocker.raw.Ref())
-		switch adds, has := i < len(delta.Add), slices.Contains(task.BlockerIDs, blocker.ID); {
-		case adds && !has:
-			if err := r.refuseCycle(ctx, task, blocker); err != nil {
-				return nil, err
-			}
-			task.BlockerIDs = append(task.BlockerIDs, blocker.ID)
-			at := 0
-			if blocker.State.Category.Finished() {
-				at = len(steps)
-			}
-			steps = slices.Insert(steps, at, step{"adding the blocker " + blocker.Key, func(ctx context.Context, task clickup.TaskRef) error {
-				return r.client.Tasks.AddDependency(ctx, task, relation)
-			}})
-		case !adds && has:
-			steps = append(steps, step{"removing the blocker " + blocker.Key, func(ctx context.Context, task clickup.TaskRef) error {
-				return r.client.Tasks.RemoveDependency(ctx, task, relation)
-			}})
-		}
-	}
-	return steps, nil
-}
-
-// refuseCycle follows a blocker's own blockers. Past a few dozen it leaves the matter to ClickUp.
-func (r *reader) refuseCycle(ctx context.Context, task, blocker found) error {
-	const mostReads = 40
-	cycle := invalid("%s cannot wait for %s: neither could ever start", task.Key, blocker.Key)
-	if task.ID == blocker.ID {
-		return cycle
-	}
-	if len(task.raw.Blocks()) == 0 {
-		return nil
-	}
-	behind := slices.Clone(blocker.BlockerIDs)
-	for i := 0; i < min(len(behind), mostReads) && !slices.Contains(behind, task.ID); i++ {
-		next, err := r.get(ctx, behind[i])
-		if err != nil && !errors.Is(err, taskqueue.ErrNotFound) {
-			return err
-		}
-		behind = append(behind, slices.DeleteFunc(next.BlockerIDs, func(id string) bool { return slices.Contains(behind, id) })...)
-	}
-	if slices.Contains(behind, task.ID) {
-		return cycle
-	}
-	return nil
-}
-
-// follow sends the steps, and returns the task as it then stands. saved says what came before them, if anything.
-func (r *reader) follow(ctx context.Context, task clickup.Task, saved string, steps []step) (taskqueue.Task, error) {
-	var done []string
-	if saved != "" {
-		done = append(done, saved)
-	}
-	fail := func(doing string, err error) (taskqueue.Task, error) {
-		if err = fmt.Errorf("%s: %w", doing, translate(err)); len(done) > 0 {
-			err = partly(strings.Join(done, ", "), err)
-		}
-		return taskqueue.Task{}, err
-	}
-	for _, step := range steps {
-		if err := step.send(ctx, task.Ref()); err != nil {
-			return fail(step.does, err)
-		}
-		done = append(done, step.does+" worked")
-	}
-	var err error
-	if len(steps) > 0 {
-		if task, err = r.client.Tasks.Get(ctx, task.Ref(), clickup.TaskOptions{}); err != nil {
-			return fail("reading the task back", err)
-		}
-	}
-	item, err := r.item(ctx, task)
-	if err != nil {
-		return fail("reading the task back", err)
-	}
-	return item.Task, nil
 }

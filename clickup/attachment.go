@@ -2,6 +2,7 @@ package clickup
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/clickcrew/clickcrew/pagination"
 )
@@ -66,4 +67,17 @@ func (s AttachmentService) ListOn(workspaceID string, on Entity, opts PageSize) 
 func (s AttachmentService) UploadTo(ctx context.Context, workspaceID string, to Entity, file File) (Attachment, error) {
 	r := s.c.post(entityAttachments, workspaceID, to.kind, to.id).nativeOnly()
 	return fetch[Attachment](ctx, r.file("attachment", file, "filename"))
+}
+
+// UploadToField uploads a file and adds it to a task's custom field of the attachment type.
+// If only the upload succeeds, the attachment is returned beside the error.
+func (s AttachmentService) UploadToField(ctx context.Context, workspaceID string, task TaskRef, fieldID string, file File) (Attachment, error) {
+	uploaded, err := s.UploadTo(ctx, workspaceID, FieldEntity(fieldID), file)
+	if err != nil {
+		return uploaded, err
+	}
+	if err := s.c.Fields.Set(ctx, task, fieldID, FilesValue(Change[string]{Add: []string{uploaded.ID}})); err != nil {
+		return uploaded, fmt.Errorf("the file was uploaded as attachment %s, but adding it to the task's field failed: %w", uploaded.ID, err)
+	}
+	return uploaded, nil
 }

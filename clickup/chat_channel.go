@@ -1,10 +1,13 @@
 package clickup
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"reflect"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/clickcrew/clickcrew/pagination"
@@ -119,6 +122,7 @@ func (l Location) forChannel() (channelLocation, error) {
 }
 
 // CreateChannel creates a channel, or returns the one that already has that name or location.
+// If that one is not as asked, such as public and not private, the error is [ErrIgnored].
 //
 // ClickUp operations: createChatChannel, createLocationChatChannel.
 func (s ChatService) CreateChannel(ctx context.Context, workspaceID string, channel ChannelCreate) (Channel, error) {
@@ -129,10 +133,17 @@ func (s ChatService) CreateChannel(ctx context.Context, workspaceID string, chan
 			r = r.fail(invalidf("a channel takes the name of its location: give one or the other"))
 		}
 	}
-	return fetch[Channel](ctx, r.fail(channel.Visibility.checkForChannel()).under("data").body(struct {
+	made, err := fetch[Channel](ctx, r.fail(channel.Visibility.checkForChannel()).under("data").body(struct {
 		ChannelCreate
 		Location channelLocation `json:"location,omitzero"`
 	}{channel, location}))
+	// A description may come back as other markdown, so only its absence tells.
+	if err == nil && (!shows(given(channel.Visibility), cmp.Or(made.Visibility, channel.Visibility)) ||
+		!shows(given(strings.TrimSpace(channel.Topic)), strings.TrimSpace(made.Topic)) ||
+		strings.TrimSpace(channel.Description) != "" && made.Description == "") {
+		err = fmt.Errorf("%w: channel %s (%s) exists with other settings: update it, or choose another name", ErrIgnored, made.ID, made.Name)
+	}
+	return made, err
 }
 
 // DirectChannel returns the caller's conversation with these people, starting it
@@ -161,10 +172,14 @@ type ChannelUpdate struct {
 func (s ChatService) UpdateChannel(ctx context.Context, workspaceID, channelID string, update ChannelUpdate) (Channel, error) {
 	location, err := update.Location.forChannel()
 	r := s.c.patch(chatChannel, workspaceID, channelID).fail(err).fail(update.Format.check()).fail(update.Visibility.checkForChannel())
-	return fetch[Channel](ctx, r.under("data").changes(struct {
+	channel, err := fetch[Channel](ctx, r.under("data").changes(struct {
 		ChannelUpdate
 		Location channelLocation `json:"location,omitzero"`
 	}{update, location}))
+	if err != nil {
+		return channel, err
+	}
+	return channel, applied{"visibility": shows(given(update.Visibility), channel.Visibility)}.check("channel", channelID, channel.Raw)
 }
 
 // DeleteChannel deletes a channel and its messages.

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"unicode/utf8"
 
 	"github.com/clickcrew/clickcrew/pagination"
 )
@@ -130,7 +131,11 @@ type MessageUpdate struct {
 //
 // ClickUp operation: patchChatMessage.
 func (s ChatService) UpdateMessage(ctx context.Context, workspaceID, messageID string, update MessageUpdate) (Message, error) {
-	return fetch[Message](ctx, s.c.patch(chatMessage, workspaceID, messageID).fail(update.Format.check()).changes(update).maybeUnder("data"))
+	message, err := fetch[Message](ctx, s.c.patch(chatMessage, workspaceID, messageID).fail(update.Format.check()).changes(update).maybeUnder("data"))
+	if err != nil {
+		return message, err
+	}
+	return message, applied{"resolved": shows(update.Resolved, message.Resolved)}.check("message", messageID, message.Raw)
 }
 
 // DeleteMessage deletes a message.
@@ -155,11 +160,15 @@ func (s ChatService) Reactions(workspaceID, messageID string, size PageSize) pag
 	return cursorPages(r, func(r Reaction) string { return fmt.Sprint(r.UserID, " ", r.Name) })
 }
 
-// React adds the caller's reaction. ClickUp wants an emoji's name, such as "heart", not the emoji.
+// React adds the caller's reaction, by an emoji's name such as "heart" or as [ReactionName] reads it.
 //
 // ClickUp operation: createChatReaction.
 func (s ChatService) React(ctx context.Context, workspaceID, messageID, name string) (Reaction, error) {
+	name = ReactionName(name)
 	r := s.c.post(chatMessage+"/reactions", workspaceID, messageID).needs("reaction", name)
+	if utf8.RuneCountInString(name) != len(name) {
+		r = r.fail(invalidf("ClickUp takes an emoji's name, such as heart or tada: give the name of %s", name))
+	}
 	return fetch[Reaction](ctx, r.body(map[string]string{"reaction": name}).maybeUnder("data"))
 }
 

@@ -3,7 +3,9 @@ package clickup
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/clickcrew/clickcrew/pagination"
 )
@@ -175,4 +177,37 @@ func (s DocService) UpdatePage(ctx context.Context, workspaceID, docID, pageID s
 	}
 	update.Mode = cmp.Or(update.Mode, EditReplace)
 	return r.body(update).repeat(update.Mode == EditReplace || update.Content.IsZero()).do(ctx)
+}
+
+// PageImage is an image to put in a page.
+type PageImage struct {
+	File
+	// Via is the task that keeps the file, since docs take no uploads.
+	Via  TaskRef
+	Alt  string   // the file's name if empty
+	Mode EditMode // EditAppend, the default, or EditPrepend
+}
+
+// EmbedImage attaches an image to a task and shows it in a page. Anyone who has its URL
+// can read it. If only the upload succeeds, the attachment is returned beside the error.
+func (s DocService) EmbedImage(ctx context.Context, workspaceID, docID, pageID string, image PageImage) (Attachment, error) {
+	if err := oneOf("the edit mode", image.Mode, EditAppend, EditPrepend); err != nil {
+		return Attachment{}, err
+	}
+	// The API cannot delete an attachment, so a wrong page must show before the upload.
+	if _, err := s.Page(ctx, workspaceID, docID, pageID, ""); err != nil {
+		return Attachment{}, err
+	}
+	uploaded, err := s.c.Attachments.Upload(ctx, image.Via, image.File)
+	if err != nil {
+		return uploaded, err
+	}
+	alt := strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`, "\n", " ", "\r", " ").Replace(cmp.Or(image.Alt, image.Name))
+	link := strings.NewReplacer(" ", "%20", "(", "%28", ")", "%29").Replace(uploaded.URL)
+	// Only on a line of its own does it become an image block.
+	update := PageUpdate{Content: Set("\n![" + alt + "](" + link + ")\n"), Mode: cmp.Or(image.Mode, EditAppend)}
+	if err := s.UpdatePage(ctx, workspaceID, docID, pageID, update); err != nil {
+		return uploaded, fmt.Errorf("the image was uploaded as attachment %s (%s), but adding it to the page failed: %w", uploaded.ID, uploaded.URL, err)
+	}
+	return uploaded, nil
 }

@@ -2,6 +2,7 @@ package clickup
 
 import (
 	"context"
+	"fmt"
 )
 
 // GuestService manages guests and what is shared with them. It needs the Enterprise plan.
@@ -39,7 +40,17 @@ func (s GuestService) Get(ctx context.Context, workspaceID string, guestID int64
 //
 // ClickUp operation: EditGuestOnWorkspace.
 func (s GuestService) Update(ctx context.Context, workspaceID string, guestID int64, rights GuestRights) (Member, error) {
-	return fetch[Member](ctx, s.c.put("/v2/team/{team_id}/guest/{guest_id}", workspaceID, guestID).changes(rights).under("guest"))
+	guest, err := fetch[Member](ctx, s.c.put("/v2/team/{team_id}/guest/{guest_id}", workspaceID, guestID).changes(rights).under("guest"))
+	if err != nil {
+		return guest, err
+	}
+	return guest, applied{
+		"can_edit_tags":            shows(rights.CanEditTags, guest.CanEditTags),
+		"can_see_time_spent":       shows(rights.CanSeeTimeSpent, guest.CanSeeTimeSpent),
+		"can_see_time_estimated":   shows(rights.CanSeeTimeEstimated, guest.CanSeeTimeEstimated),
+		"can_see_points_estimated": shows(rights.CanSeePointsEstimated, guest.CanSeePointsEstimated),
+		"can_create_views":         shows(rights.CanCreateViews, guest.CanCreateViews),
+	}.check("guest", fmt.Sprint(guestID), guest.Raw)
 }
 
 // Remove takes a guest out of a workspace.

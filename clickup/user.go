@@ -126,7 +126,15 @@ func (s UserService) Update(ctx context.Context, workspaceID string, userID int6
 			CustomRoleID: cmp.Or(update.CustomRoleID, given(now.User.CustomRole.ID)),
 		})
 	}
-	return fetch[Member](ctx, r)
+	member, err := fetch[Member](ctx, r)
+	if err != nil {
+		return member, err
+	}
+	user := member.User
+	return member, applied{
+		"username": shows(update.Username, user.Username),
+		"role":     shows(update.Admin, user.Role == RoleAdmin || user.Role == RoleOwner),
+	}.check("user", fmt.Sprint(userID), user.Raw)
 }
 
 // Remove takes a member out of a workspace. It needs the Enterprise plan.

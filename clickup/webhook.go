@@ -29,6 +29,16 @@ type Webhook struct {
 	} `json:"health"`
 }
 
+// WithoutSecret returns the webhook with no secret, in its [Raw] JSON either.
+func (w Webhook) WithoutSecret() Webhook {
+	var keys map[string]json.RawMessage
+	_ = json.Unmarshal(w.JSON(), &keys) // JSON that is no object has nothing to keep
+	delete(keys, "secret")
+	text, _ := json.Marshal(keys) // it was JSON a moment ago
+	w.Secret, w.Raw = "", Raw{string(text)}
+	return w
+}
+
 // List returns the webhooks that the caller made in a workspace.
 //
 // ClickUp operation: GetWebhooks.
@@ -90,7 +100,11 @@ func (s WebhookService) Update(ctx context.Context, workspaceID, webhookID strin
 		}
 		update = update.over(now)
 	}
-	return fetch[Webhook](ctx, r.body(update).under("webhook"))
+	hook, err := fetch[Webhook](ctx, r.body(update).under("webhook"))
+	if err != nil {
+		return hook, err
+	}
+	return hook, applied{"endpoint": shows(update.Endpoint, hook.Endpoint)}.check("webhook", webhookID, hook.Raw)
 }
 
 // over fills in what u leaves alone.

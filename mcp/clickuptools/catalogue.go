@@ -15,7 +15,9 @@ func catalogue() group {
 		checklistTools(), tagTools(), taskTypeTools(), timeTools(), goalTools(), viewTools(), templateTools(),
 
 		// chat, docs, automation
+		attachmentTools(), channelTools(), messageTools(), reactionTools(), docTools(), webhookTools(),
 
 		// people and access
+		memberTools(), userTools(), guestTools(), groupTools(), accessTools(), auditTools(),
 	)
 }

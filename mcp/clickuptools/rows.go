@@ -34,6 +34,13 @@ func done(err error, format string, args ...any) (tool.Result, error) {
 	return tool.Messagef(format, args...), err
 }
 
+// confirmed gives a model a message, and a shell the row that was written.
+func confirmed(row compact.Row, format string, args ...any) tool.Result {
+	result := tool.Messagef(format, args...)
+	result.Rows = tool.Rows(row).Rows
+	return result
+}
+
 func paged[T response](ctx context.Context, pager pagination.Pager[T], walk tool.Walk) (tool.Result, error) {
 	return tool.Paged(ctx, pager, walk, row[T]), nil
 }

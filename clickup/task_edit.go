@@ -50,7 +50,7 @@ type step struct {
 
 // Edit makes every change of edit, and returns the task as it then stands. If a request
 // fails after another was applied, the error is a [PartialError]. If ClickUp leaves out part
-// of the update, the rest is still sent, and the task comes with an [IgnoredError].
+// of the edit, the rest is still sent, and the task comes with an [IgnoredError].
 func (s TaskService) Edit(ctx context.Context, task TaskRef, edit TaskEdit) (Task, error) {
 	steps := s.steps(ctx, task, edit)
 	if len(steps) == 0 {
@@ -67,7 +67,54 @@ func (s TaskService) Edit(ctx context.Context, task TaskRef, edit TaskEdit) (Tas
 		}})
 	}
 	now, err := s.follow(ctx, task, nil, steps)
+	if err == nil {
+		err = edit.shownIn(now)
+	}
 	return now, errors.Join(err, ignored)
+}
+
+// shownIn checks the tags, and that each field is set or empty as asked. ClickUp reshapes a value too much to compare it.
+func (e TaskEdit) shownIn(t Task) error {
+	var missed []string
+	fold := func(names []string) (folded []string) {
+		for _, name := range names {
+			folded = append(folded, foldName(name))
+		}
+		return folded
+	}
+	if !showsChange(Change[string]{fold(e.Tags.Add), fold(e.Tags.Remove)}, t.Tags, func(tag Tag) string { return foldName(tag.Name) }) {
+		missed = append(missed, "tags")
+	}
+	for _, asked := range e.Fields {
+		i := slices.IndexFunc(t.CustomFields, func(f Field) bool { return f.ID == asked.Field.ID })
+		if i >= 0 && (asked.Value == nil && t.CustomFields[i].IsSet() || asked.Value.fills() && !t.CustomFields[i].IsSet()) {
+			missed = append(missed, t.CustomFields[i].Name)
+		}
+	}
+	if missed == nil {
+		return nil
+	}
+	return &IgnoredError{Kind: "task", ID: t.ID, Fields: missed}
+}
+
+// fills reports whether a field must hold something once it is given v.
+func (v *FieldValue) fills() bool {
+	if v == nil {
+		return false
+	}
+	switch value := v.value.(type) {
+	case string:
+		return strings.TrimSpace(value) != ""
+	case []string:
+		return len(value) > 0
+	case Change[int64]:
+		return len(value.Add) > 0
+	case Change[TaskRef]:
+		return len(value.Add) > 0
+	case Time, Place:
+		return true
+	}
+	return false // a zero or an unticked box may read back as nothing
 }
 
 // CreateTagged is [TaskService.Create], but adds the tags one at a time where ClickUp

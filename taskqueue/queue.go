@@ -137,7 +137,13 @@ func refused(err error) bool {
 
 // afterwards returns a context for recording what happened, which outlives a cancelled call.
 func afterwards(ctx context.Context) (context.Context, context.CancelFunc) {
-	return context.WithTimeout(context.WithoutCancel(ctx), cleanupTime)
+	left := twinTime
+	if deadline, ok := ctx.Deadline(); ctx.Err() != nil {
+		left = 0
+	} else if ok {
+		left = min(left, time.Until(deadline))
+	}
+	return context.WithTimeout(context.WithoutCancel(ctx), left+cleanupTime)
 }
 
 // tidy revises an entry on the way out of a failed call. If that fails too,

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,6 +17,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/clickcrew/clickcrew/taskqueue"
+	"github.com/clickcrew/clickcrew/taskqueue/internal/race"
 )
 
 // simulation is agents who share one token, and a person, in a world where everything goes wrong.
@@ -266,7 +266,7 @@ func (s *simulation) stranded() (ids []string) {
 func TestQueueSimulation(t *testing.T) {
 	const claims = 1000
 	seeds := uint64(10)
-	if build, ok := debug.ReadBuildInfo(); ok && slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+	if race.Enabled() {
 		seeds = 1 // the actors take turns, so more would cost the race detector minutes and show it nothing
 	}
 	struck := map[string]int{}

@@ -24,6 +24,7 @@ import (
 	"github.com/clickcrew/clickcrew/internal/spectest"
 	"github.com/clickcrew/clickcrew/taskqueue"
 	"github.com/clickcrew/clickcrew/taskqueue/clickupboard"
+	"github.com/clickcrew/clickcrew/taskqueue/internal/race"
 	"github.com/clickcrew/clickcrew/taskqueue/internal/storetest"
 )
 
@@ -63,16 +64,19 @@ func drain(ctx context.Context, text string) error {
 		return err
 	}
 	board := clickupboard.New(clickupboard.Config{Client: client, Ledger: opens(store.Ledger())})
-	for {
-		claim, err := board.Claim(ctx, taskqueue.ClaimRequest{ListID: o.List})
-		if err == nil {
-			fmt.Println(claim.Task.ID)
-			_, err = board.Complete(ctx, taskqueue.CompleteRequest{Task: claim.Task.ID})
+	for holds := ""; ; {
+		if holds == "" {
+			var claim taskqueue.Claim
+			claim, err = board.Claim(ctx, taskqueue.ClaimRequest{ListID: o.List})
+			holds = claim.Task.ID
+		} else if _, err = board.Complete(ctx, taskqueue.CompleteRequest{Task: holds}); err == nil {
+			fmt.Println(holds)
+			holds = ""
 		}
 		switch {
 		case errors.Is(err, taskqueue.ErrEmpty):
 			return nil
-		case errors.Is(err, taskqueue.ErrBusy) && claim.ID == "":
+		case errors.Is(err, taskqueue.ErrBusy):
 			time.Sleep(10 * time.Millisecond)
 		case err != nil:
 			return err
@@ -83,9 +87,13 @@ func drain(ctx context.Context, text string) error {
 func TestProcessesDrainAListExactlyOnce(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, dialect storetest.Dialect) {
 		s := newSample(t)
-		ids := s.add(50)
+		total := 500
+		if race.Enabled() {
+			total = 110 // the detector cannot see between processes
+		}
+		ids := s.add(5)
 		urgent := s.AddTask(s.list, clickuptest.Task{Name: "Fire", Priority: 1}) // pages are newest first
-		ids = slices.Concat(ids, []string{urgent}, s.add(449))
+		ids = slices.Concat(ids, []string{urgent}, s.add(total-len(ids)-1))
 		s.SetLag(clickuptest.Lag{Lists: time.Second})
 		server := httptest.NewServer(spectest.Handler(t, s.Server))
 		defer server.Close()

@@ -46,7 +46,7 @@ func TestEveryOperation(t *testing.T) {
 
 func hierarchy(t *testing.T, c *Client, _ *fake.Server) {
 	space := must(c.Spaces.Create(ctx, ws, SpaceCreate{Name: "Ops", Features: SpaceFeatures{Tags: &Feature{Enabled: true}}}))
-	must(c.Spaces.Update(ctx, space.ID, SpaceUpdate{Color: Set("#112233"), Private: Set(true), AdminCanManage: Set(true),
+	must(c.Spaces.Update(ctx, space.ID, SpaceUpdate{Color: Set("#112233"), Private: Set(true), Archived: Set(false), AdminCanManage: Set(true),
 		MultipleAssignees: Set(true), Features: SpaceFeatures{Checklists: &Feature{}}}))
 	space = must(c.Spaces.Get(ctx, space.ID))
 	assert.Equal(t, []any{"Ops", true}, []any{space.Name, space.Private})

@@ -12,6 +12,7 @@ var whoami = def[struct{}]{
 	Name: "clickup_whoami", Group: "auth", Class: tool.Read,
 	Description: "Get the user you act as.",
 	Columns:     "id,username,email",
+	Command:     "auth whoami",
 	Run: func(ctx context.Context, c *call, _ struct{}) (tool.Result, error) {
 		return one(c.Users.Me(ctx))
 	},

@@ -65,6 +65,8 @@ type App struct {
 	db      database
 	board   ownBoard
 
+	outputFlagsGiven bool
+
 	mu      sync.Mutex
 	closers []func() error
 }
@@ -124,6 +126,7 @@ func (a *App) Load() error {
 			return fmt.Errorf("%q is not a time zone: give a name such as Europe/Paris, America/New_York or UTC", name)
 		}
 	}
+	a.outputFlagsGiven = f.Format != "" && f.Format != compact.JSON || f.JQ != "" || f.Fields != nil || f.Quiet || f.NoHeader
 	if f.Format == "" && f.JQ == "" {
 		f.Format = compact.Format(strings.ToLower(defaults.Output.String()))
 		if err := f.Validate(); err != nil {
@@ -153,6 +156,14 @@ func (a *App) SaveConfig(settings ...config.Setting) (string, error) {
 	}
 	path := a.Paths.Global[len(a.Paths.Global)-1]
 	return path, config.Save(path, settings...)
+}
+
+// RefuseOutputFlags is for a command that streams JSON to stdout by itself, and so would ignore them.
+func (a *App) RefuseOutputFlags() error {
+	if a.outputFlagsGiven {
+		return errors.New("this command's output has one form: leave out --output, --fields, --no-header, --jq and -q")
+	}
+	return nil
 }
 
 // Notef writes a line to stderr, made safe for a terminal.

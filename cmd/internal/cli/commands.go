@@ -5,6 +5,7 @@ import (
 
 	"github.com/clickcrew/clickcrew/cmd/internal/app"
 	"github.com/clickcrew/clickcrew/cmd/internal/basecmd"
+	"github.com/clickcrew/clickcrew/cmd/internal/boardcmd"
 	"github.com/clickcrew/clickcrew/cmd/internal/servecmd"
 	"github.com/clickcrew/clickcrew/cmd/internal/workcmd"
 	"github.com/clickcrew/clickcrew/mcp/clickuptools"
@@ -16,6 +17,7 @@ func newCommands(a *app.App) kongtool.Commands {
 		Tools: slices.Concat(
 			clickuptools.Tools(a.Session),
 			workcmd.Commands(a),
+			boardcmd.Commands(a),
 
 			servecmd.Commands(a),
 
@@ -59,7 +61,17 @@ func groupHelp() map[string]string {
 
 		"work": "A list as a work queue, on ClickUp or the board.",
 
-		"board": "Set up and run the built-in board.",
+		"board":             "Set up and run the built-in board.",
+		"board workspace":   "Workspaces, which share nothing.",
+		"board member":      "People and AI teammates.",
+		"board placeholder": "Names to plan with.",
+		"board project":     "Projects, which hold lists.",
+		"board list":        "Lists, and who sees them.",
+		"board wiki":        "Wikis, and who sees them.",
+		"board state":       "A list's states.",
+		"board label":       "A list's labels.",
+		"board type":        "Task types.",
+		"board field":       "A list's custom fields.",
 
 		"mcp":   "Serve the tools to AI agents.",
 		"token": "Tokens for the HTTP server.",

@@ -1,0 +1,179 @@
+package servecmd
+
+import (
+	"context"
+	"crypto/tls"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/clickcrew/clickcrew/cmd/internal/app"
+	"github.com/clickcrew/clickcrew/mcp"
+	"github.com/clickcrew/clickcrew/mcp/token"
+	"github.com/clickcrew/clickcrew/taskqueue/sqlboard"
+)
+
+type httpArgs struct {
+	HTTP      string `json:"http" help:"Serve HTTP on this address, such as localhost:4000, in place of stdio"`
+	PublicURL string `json:"public_url" help:"Where clients reach the server, if that is not its address"`
+	TLSCert   string `json:"tls_cert" help:"Certificate file, to serve HTTPS"`
+	TLSKey    string `json:"tls_key" help:"The certificate's key file"`
+}
+
+func serveHTTP(ctx context.Context, a *app.App, sets toolsets, args serveArgs) error {
+	switch {
+	case a.Flags.As != "":
+		return errors.New("over HTTP each token says who acts: give --as to `token create`")
+	case sets.api && a.Settings.Backend == app.Board:
+		return errors.New("the board's tokens hold no ClickUp credential: serve --toolset api from a server with --backend clickup")
+	}
+	callers := newCallers(a)
+	config := serverConfig(a, sets, args, callers.api, callers.work)
+	config.Logger = newLogger(a, slog.LevelInfo)
+	server, err := mcp.NewServer(config)
+	if err != nil {
+		return err
+	}
+	// All that can fail comes before an empty board is set up, since only that start prints a token.
+	listener, endpoint, err := args.listen(ctx, a)
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	store, err := a.Store(ctx)
+	if err != nil {
+		return err
+	}
+	handler, err := server.Handler(mcp.HTTPConfig{
+		Authenticator: mcp.TokenAuthenticator(store.Tokens(), token.Backend(a.Settings.Backend)),
+		PublicURL:     args.PublicURL,
+	})
+	if err != nil {
+		return err
+	}
+	if err := welcome(ctx, a, store, endpoint); err != nil {
+		return err
+	}
+	if err := callers.confine(ctx); err != nil {
+		return err
+	}
+	routes := http.NewServeMux()
+	routes.Handle("/mcp", handler)
+	routes.Handle("/mcp/{$}", handler)
+	routes.Handle("GET /healthz", health(store))
+	a.Notef("%s\nServing at %s", server.Summary(), endpoint)
+	return serveUntilDone(ctx, listener, routes, config.Logger)
+}
+
+// listen returns the listener, and the URL that clients are to be given.
+func (args httpArgs) listen(ctx context.Context, a *app.App) (_ net.Listener, endpoint string, err error) {
+	if args.PublicURL != "" {
+		if endpoint, err = publicEndpoint(args.PublicURL); err != nil {
+			return nil, "", err
+		}
+	}
+	secure, err := args.tlsConfig(a)
+	if err != nil {
+		return nil, "", err
+	}
+	listener, err := app.Listen(ctx, args.HTTP)
+	if err != nil {
+		return nil, "", err
+	}
+	address, scheme := listener.Addr().(*net.TCPAddr), "http"
+	if secure != nil {
+		listener, scheme = tls.NewListener(listener, secure), "https"
+	} else if !address.IP.IsLoopback() {
+		a.Notef("Warning: tokens cross the network in the clear, unless a proxy in front adds TLS. --tls-cert and --tls-key serve HTTPS.")
+	}
+	if endpoint == "" {
+		host, _, _ := net.SplitHostPort(args.HTTP)
+		if host == "" || address.IP.IsUnspecified() {
+			host = "localhost"
+		}
+		endpoint = scheme + "://" + net.JoinHostPort(host, strconv.Itoa(address.Port)) + "/mcp"
+	}
+	return listener, endpoint, nil
+}
+
+func (args httpArgs) tlsConfig(a *app.App) (*tls.Config, error) {
+	switch {
+	case args.TLSCert == "" && args.TLSKey == "":
+		return nil, nil
+	case args.TLSCert == "" || args.TLSKey == "":
+		return nil, errors.New("--tls-cert and --tls-key go together: give both")
+	}
+	certificate, err := tls.LoadX509KeyPair(a.Path(args.TLSCert), a.Path(args.TLSKey))
+	if err != nil {
+		return nil, fmt.Errorf("--tls-cert and --tls-key take PEM files: %w", err)
+	}
+	return &tls.Config{Certificates: []tls.Certificate{certificate}}, nil
+}
+
+// welcome gives a new board, or a demo, its first token. A board whose tokens were all revoked gets none.
+func welcome(ctx context.Context, a *app.App, store *sqlboard.Store, endpoint string) (err error) {
+	isNew := a.Flags.Demo
+	if a.Settings.Backend == app.Board {
+		if _, isNew, err = store.Init(ctx, sqlboard.NewWorkspace{}); err != nil {
+			return err
+		}
+	}
+	if isNew {
+		first, err := issue(ctx, a, createArgs{Name: "first"}, endpoint)
+		if err == nil {
+			_, err = fmt.Fprintln(a.Stdout, first.instructions())
+		}
+		return err
+	}
+	tokens, err := store.Tokens().List(ctx)
+	for _, t := range tokens {
+		if string(t.Backend) == a.Settings.Backend {
+			return nil
+		}
+	}
+	if err == nil {
+		a.Notef("Nobody has a token for this server yet. To create one: %s --backend %s token create --name NAME", a.Name, a.Settings.Backend)
+	}
+	return err
+}
+
+func health(store *sqlboard.Store) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		ctx, cancel := context.WithTimeout(r.Context(), 2*time.Second)
+		defer cancel()
+		if store.Ping(ctx) != nil {
+			http.Error(w, "the database does not answer", http.StatusServiceUnavailable)
+			return
+		}
+		fmt.Fprintln(w, "ok")
+	}
+}
+
+// serveUntilDone stops taking requests when ctx ends, and lets the calls under way finish.
+func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Handler, logger *slog.Logger) error {
+	server := &http.Server{
+		Handler:  handler,
+		ErrorLog: slog.NewLogLogger(logger.Handler(), slog.LevelWarn),
+		// The MCP handler moves these two deadlines for a caller whom it has admitted.
+		ReadTimeout:    mcp.DefaultStallTimeout,
+		WriteTimeout:   2 * mcp.DefaultCallTimeout,
+		IdleTimeout:    2 * time.Minute,
+		MaxHeaderBytes: 64 << 10,
+	}
+	defer server.Close()
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	logger.Info("stopping when the calls under way have finished")
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), mcp.DefaultCallTimeout+mcp.DefaultMaxWait)
+	defer cancel()
+	return server.Shutdown(grace)
+}

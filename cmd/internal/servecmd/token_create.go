@@ -1,0 +1,174 @@
+package servecmd
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/clickcrew/clickcrew/cmd/internal/app"
+	"github.com/clickcrew/clickcrew/compact"
+	"github.com/clickcrew/clickcrew/internal/date"
+	"github.com/clickcrew/clickcrew/internal/duration"
+	"github.com/clickcrew/clickcrew/mcp"
+	"github.com/clickcrew/clickcrew/mcp/clickuptools"
+	"github.com/clickcrew/clickcrew/mcp/token"
+	"github.com/clickcrew/clickcrew/mcp/tool"
+	"github.com/clickcrew/clickcrew/mcp/worktools"
+)
+
+type createArgs struct {
+	Name    string `json:"name" required:"" help:"What to call it, in lists and logs"`
+	Expires string `json:"expires" help:"When it ends: 90d, 12h or 2027-06-30; by default never"`
+	filterArgs
+	AnyWorkspace bool   `json:"any_workspace" help:"Allow the clickup_* tools, though they reach every workspace of your ClickUp account"`
+	PublicURL    string `json:"public_url" help:"The server's URL, for the snippets (http://localhost:4000)"`
+}
+
+var createToken = app.Command[createArgs]{
+	Name: "create", Group: "token", Class: tool.Write,
+	Description: "Create a token for the HTTP server, and show it once. It acts as you, or on the board as --as; --lists confines it.",
+	Columns:     "name,token,member,expires,url",
+	Run: func(ctx context.Context, a *app.App, args createArgs) (tool.Result, error) {
+		endpoint, err := publicEndpoint(cmp.Or(args.PublicURL, "http://localhost:4000"))
+		if err != nil {
+			return tool.Result{}, err
+		}
+		created, err := issue(ctx, a, args, endpoint)
+		switch {
+		case err != nil:
+			return tool.Result{}, err
+		case a.Flags.Quiet:
+			return tool.Result{Message: created.Secret}, nil
+		case a.Flags.Fields == nil && slices.Contains([]compact.Format{"", compact.Table, compact.JSON}, a.Flags.Format):
+			return tool.Result{Message: created.instructions(), Object: created}, nil
+		}
+		return tool.RowsOf(created)
+	},
+}
+
+func issue(ctx context.Context, a *app.App, args createArgs, endpoint string) (none newToken, _ error) {
+	expires, err := parseExpiry(args.Expires, time.Now().In(zone(a)))
+	if err != nil {
+		return none, err
+	}
+	grant, err := grantFor(ctx, a, args)
+	if err != nil {
+		return none, err
+	}
+	store, err := a.Store(ctx)
+	if err != nil {
+		return none, err
+	}
+	var credential string
+	if grant.Backend == token.ClickUp {
+		credential = a.Settings.Token
+	}
+	secret, err := token.Issue(ctx, store.Tokens(), token.Token{Name: args.Name, Grant: grant, Expires: expires}, credential)
+	return newToken{Name: strings.TrimSpace(args.Name), Secret: secret, Member: grant.MemberName, Expires: when(a, expires), URL: endpoint}, err
+}
+
+func grantFor(ctx context.Context, a *app.App, args createArgs) (none token.Grant, _ error) {
+	onBoard := a.Settings.Backend == app.Board
+	if args.AnyWorkspace && (onBoard || a.Flags.Lists != nil) {
+		return none, errors.New("--any-workspace allows the clickup_* tools, which a token for the board or with --lists never has: leave it out")
+	}
+	work := worktools.Tools(a.Board)
+	tools := work
+	if !onBoard {
+		tools = append(slices.DeleteFunc(clickuptools.Tools(a.Session), func(t tool.Tool) bool { return t.Admin }), work...)
+	}
+	filter := args.filter()
+	if _, err := filter.Apply(tools); err != nil {
+		return none, err
+	}
+
+	session, err := a.Board(ctx)
+	if err != nil {
+		return none, err
+	}
+	me, err := session.Board.Me(ctx)
+	if err != nil {
+		return none, err
+	}
+	lists, err := a.ListIDs(ctx)
+	if err != nil {
+		return none, err
+	}
+	if lists != nil {
+		filter.ExcludeTools = append(filter.ExcludeTools, wikiWrites(work)...)
+	}
+	if !onBoard {
+		if filter, err = confineOnClickUp(ctx, a, args, filter); err != nil {
+			return none, err
+		}
+	}
+	if _, err := filter.Apply(tools); err != nil {
+		return none, err
+	}
+	return token.Grant{
+		Backend: token.Backend(a.Settings.Backend), WorkspaceID: me.WorkspaceID, MemberID: me.ID, MemberName: me.Name,
+		Filter: token.Filter(filter), ListIDs: lists, AnyWorkspace: args.AnyWorkspace,
+	}, nil
+}
+
+func wikiWrites(work []tool.Tool) (names []string) {
+	confined := worktools.Confine(work)
+	for _, t := range work {
+		if !slices.ContainsFunc(confined, func(kept tool.Tool) bool { return kept.Name == t.Name }) {
+			names = append(names, t.Name)
+		}
+	}
+	return names
+}
+
+// confineOnClickUp takes the clickup_* tools from a token that they would let out of its lists or its workspace.
+func confineOnClickUp(ctx context.Context, a *app.App, args createArgs, filter mcp.Filter) (mcp.Filter, error) {
+	own, err := a.Session(ctx)
+	if err != nil {
+		return filter, err
+	}
+	workspaces, err := own.Client.Workspaces.List(ctx)
+	var reason string
+	switch {
+	case err != nil:
+		return filter, err
+	case a.Flags.Lists != nil:
+		reason = "The clickup_* tools cannot be confined to lists."
+	case len(workspaces) > 1 && !args.AnyWorkspace:
+		reason = "Your ClickUp account has several workspaces, and the clickup_* tools would reach them all; --any-workspace allows that."
+	default:
+		return filter, nil
+	}
+	tool.Notef(ctx, "This token gets only the work tools, which a server has with --toolset work. %s", reason)
+	asked := filter.Groups
+	filter.Groups = slices.DeleteFunc([]string{worktools.GroupWork, worktools.GroupQueue, worktools.GroupWiki}, func(group string) bool {
+		return asked != nil && !slices.Contains(asked, group)
+	})
+	return filter, nil
+}
+
+// parseExpiry reads a number of days, a shorter length of time, or a date, which counts in full. "" is never.
+func parseExpiry(text string, now time.Time) (expires time.Time, _ error) {
+	text = strings.TrimPrefix(strings.TrimSpace(text), "+")
+	if text == "" || strings.EqualFold(text, "never") {
+		return time.Time{}, nil
+	}
+	number, unit := strings.TrimSpace(strings.TrimRight(strings.ToLower(text), "days")), strings.TrimLeft(strings.ToLower(text), "0123456789. ")
+	days, daysErr := strconv.ParseUint(number, 10, 16)
+	if daysErr == nil && slices.Contains([]string{"d", "day", "days"}, unit) {
+		expires = now.AddDate(0, 0, int(days))
+	} else if length, err := duration.Parse(text, time.Hour); err == nil {
+		expires = now.Add(length)
+	} else if day, err := date.Parse(text, now); err == nil {
+		expires = day.End()
+	}
+	if unit == "" || !expires.After(now) { // a bare number could be days or hours
+		return time.Time{}, fmt.Errorf("--expires takes a time in the future, such as 90d, 12h or 2027-06-30, not %q", text)
+	}
+	return expires, nil
+}

@@ -12,8 +12,8 @@ import (
 func memberTools() group { return group{memberList, roleList, sharedList} }
 
 type memberListArgs struct {
-	Task task `json:"task_id" required:"" xor:"of" fallback:"task"`
-	List list `json:"list_id" required:"" xor:"of"`
+	Task nativeTask `json:"task_id" required:"" xor:"of" fallback:"task"`
+	List list       `json:"list_id" required:"" xor:"of"`
 }
 
 var memberList = def[memberListArgs]{

@@ -3,6 +3,7 @@ package mcp
 import (
 	"context"
 	"encoding/json"
+	"slices"
 	"sync"
 
 	"github.com/invopop/jsonschema"
@@ -38,7 +39,10 @@ type catalogue struct {
 // newCatalogue is where the offers that a client's filters leave become what it is shown.
 func (s *Server) newCatalogue(offers []*offer) *catalogue {
 	c := &catalogue{offers: offers, byName: make(map[string]*offer, len(offers))}
-	for _, o := range offers {
+	if s.config.Discover {
+		c.offers = s.discover(offers)
+	}
+	for _, o := range slices.Concat(offers, c.offers) { // a script may still call a tool by its own name
 		c.byName[o.tool.Name] = o
 	}
 	return c

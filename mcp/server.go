@@ -41,6 +41,10 @@ type Config struct {
 	Filter  Filter
 	Prompts []Prompt
 
+	// Discover lists four tools in place of Tools, for hosts that cap tools or pay for each:
+	// find_tools searches them, and call_read, call_write and call_destructive run one of that
+	// class. Filters, the hook and the log see the real tool.
+	Discover bool
 	// Dense writes rows as tab-separated lines in place of JSON.
 	Dense bool
 	// Hook, if set, runs around each tool call.

@@ -14,6 +14,7 @@ import (
 // Process is all that a run takes from outside. Tests supply their own.
 type Process struct {
 	Name           string // what the binary is called
+	Program        string // the path that it was started by, which may be a link of another name
 	Stdin          io.Reader
 	Stdout, Stderr io.Writer
 	Environ        []string

@@ -13,6 +13,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/clickcrew/clickcrew/cmd/internal/agentcmd"
 	"github.com/clickcrew/clickcrew/cmd/internal/app"
 	"github.com/clickcrew/clickcrew/mcp/kongtool"
 	"github.com/clickcrew/clickcrew/mcp/tool"
@@ -25,7 +26,7 @@ func Main(name string) {
 	// A closed pipe becomes an error, so that claims are released and files closed.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 	dir, _ := os.Getwd() // without one, relative paths fail when they are opened
-	os.Exit(Run(ctx, app.Process{Name: name, Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Environ: os.Environ(), Dir: dir}, os.Args[1:]))
+	os.Exit(Run(ctx, app.Process{Name: name, Program: os.Args[0], Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Environ: os.Environ(), Dir: dir}, os.Args[1:]))
 }
 
 // Run runs one command line and returns its exit code.
@@ -37,6 +38,9 @@ func Run(ctx context.Context, process app.Process, args []string) int {
 
 func run(ctx context.Context, a *app.App, args []string) error {
 	commands := newCommands(a)
+	if len(args) > 1 && args[0] == agentcmd.CompleteCommand {
+		return complete(a, commands, strings.TrimPrefix(args[1], ":"), args[2:])
+	}
 	parsed, err := parse(a, commands, args)
 	if parsed == nil {
 		return err

@@ -3,6 +3,7 @@ package cli
 import (
 	"slices"
 
+	"github.com/clickcrew/clickcrew/cmd/internal/agentcmd"
 	"github.com/clickcrew/clickcrew/cmd/internal/app"
 	"github.com/clickcrew/clickcrew/cmd/internal/basecmd"
 	"github.com/clickcrew/clickcrew/cmd/internal/boardcmd"
@@ -10,7 +11,11 @@ import (
 	"github.com/clickcrew/clickcrew/cmd/internal/workcmd"
 	"github.com/clickcrew/clickcrew/mcp/clickuptools"
 	"github.com/clickcrew/clickcrew/mcp/kongtool"
+	"github.com/clickcrew/clickcrew/mcp/tool"
 )
+
+// Commands returns every command, in the order of the help.
+func Commands(a *app.App) []tool.Tool { return newCommands(a).Tools }
 
 func newCommands(a *app.App) kongtool.Commands {
 	return kongtool.Commands{
@@ -22,6 +27,7 @@ func newCommands(a *app.App) kongtool.Commands {
 			servecmd.Commands(a),
 
 			basecmd.Commands(a),
+			agentcmd.Commands(a, func() []tool.Tool { return Commands(a) }),
 		),
 		Help:     groupHelp(),
 		ReadFile: a.ReadFile,

@@ -22,7 +22,8 @@ import (
 func Commands(a *app.App) []tool.Tool { return a.Commands(serve, createToken, listTokens, revokeToken) }
 
 type serveArgs struct {
-	Toolset []string `json:"toolset" help:"api, work or both; by default api, or work on the board (CLICKUP_MCP_TOOLSET)"`
+	Toolset  []string `json:"toolset" help:"api, work or both; by default api, or work on the board (CLICKUP_MCP_TOOLSET)"`
+	Discover bool     `json:"discover" help:"List four tools that find and call the rest, in place of them all"`
 	filterArgs
 	httpArgs
 }
@@ -106,7 +107,7 @@ const apiInstructions = "Wherever a clickup_* tool takes an id, it also takes a 
 func serverConfig(a *app.App, sets toolsets, args serveArgs, api tool.Provider[clickuptools.Session], work tool.Provider[app.WorkSession]) mcp.Config {
 	config := mcp.Config{
 		Name: "clickup-cli", Version: app.Version(), Filter: args.filterOrEnv(a),
-		Dense: a.Flags.Format == compact.Dense, MaxPages: a.Flags.MaxPages,
+		Discover: args.Discover, Dense: a.Flags.Format == compact.Dense, MaxPages: a.Flags.MaxPages,
 	}
 	if sets.api {
 		config.Tools, config.Instructions = clickuptools.Tools(api), apiInstructions

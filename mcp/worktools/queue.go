@@ -28,7 +28,7 @@ type aList struct {
 type claimArgs struct {
 	aList
 	Label          string  `json:"label" help:"Only tasks with it"`
-	IncludeBacklog bool    `json:"include_backlog"`
+	IncludeBacklog bool    `json:"include_backlog" help:"Take backlog tasks too"`
 	Agent          string  `json:"agent" help:"Your name, shown with the claim"`
 	RequestID      string  `json:"request_id" cli:"request-id" help:"New for each task; a retry with it gets the same claim"`
 	WaitSeconds    float64 `json:"wait_seconds" cli:"wait-seconds,wait" min:"0" help:"Wait this long for a task"`
@@ -143,7 +143,7 @@ type completeArgs struct {
 	aTask
 	Summary string `json:"summary" file:"" help:"Saved as a comment"`
 	State   string `json:"state" help:"Default: the list's done state"`
-	ClaimID string `json:"claim_id" cli:"claim-id"`
+	ClaimID string `json:"claim_id" cli:"claim-id" help:"From the claim"`
 }
 
 var completeTask = def[completeArgs]{
@@ -170,7 +170,7 @@ var completeTask = def[completeArgs]{
 type releaseArgs struct {
 	aTask
 	Reason  string `json:"reason" file:"" help:"Saved as a comment"`
-	ClaimID string `json:"claim_id" cli:"claim-id"`
+	ClaimID string `json:"claim_id" cli:"claim-id" help:"From the claim"`
 }
 
 var releaseTask = def[releaseArgs]{

@@ -15,14 +15,14 @@ const mostListsRead = 8
 type listTasksArgs struct {
 	List        string `json:"list" help:"Name, key or id; default all"`
 	Query       string `json:"query" help:"Text in key, title or description"`
-	State       string `json:"state"`
+	State       string `json:"state" help:"State name"`
 	Assignee    string `json:"assignee" help:"Name, email or me"`
-	Label       string `json:"label"`
-	Type        string `json:"type"`
+	Label       string `json:"label" help:"Label name"`
+	Type        string `json:"type" help:"Type name"`
 	DueBefore   string `json:"due_before" help:"Date, exclusive"`
 	DueAfter    string `json:"due_after" help:"Date, exclusive"`
-	Overdue     bool   `json:"overdue"`
-	IncludeDone bool   `json:"include_done"`
+	Overdue     bool   `json:"overdue" help:"Only those past due"`
+	IncludeDone bool   `json:"include_done" help:"Finished tasks too"`
 	Limit       int    `json:"limit" min:"1" help:"Default 50"`
 	Cursor      string `json:"cursor" help:"An earlier next_cursor"`
 }

@@ -37,17 +37,17 @@ var getTask = def[aTask]{
 }
 
 type newTaskArgs struct {
-	Title        string           `json:"title" required:""`
+	Title        string           `json:"title" required:"" help:"One line"`
 	Description  string           `json:"description" file:"" help:"Markdown"`
-	State        string           `json:"state"`
+	State        string           `json:"state" help:"State name"`
 	Priority     string           `json:"priority" help:"urgent, high, normal or low"`
 	Assignees    []string         `json:"assignees" cli:"assignee" help:"Name, email or me"`
 	Placeholders []string         `json:"placeholders" cli:"placeholder" help:"Names to plan with, not members"`
-	Labels       []string         `json:"labels" cli:"label"`
-	Type         string           `json:"type"`
+	Labels       []string         `json:"labels" cli:"label" help:"Label names"`
+	Type         string           `json:"type" help:"Type name"`
 	Estimate     string           `json:"estimate" help:"Hours, or 1h 30m"`
 	Due          string           `json:"due" help:"2027-01-15, friday or +3d"`
-	CustomFields tool.NamedValues `json:"custom_fields" cli:"field,custom-field"`
+	CustomFields tool.NamedValues `json:"custom_fields" cli:"field,custom-field" help:"By field name"`
 	BlockedBy    []string         `json:"blocked_by" help:"Tasks to finish first"`
 }
 
@@ -131,23 +131,23 @@ func (n *names) noteNewLabels(ctx context.Context, added []string) {
 
 type updateTaskArgs struct {
 	aTask
-	Title              *string          `json:"title"`
+	Title              *string          `json:"title" help:"New title"`
 	Description        *string          `json:"description" file:"" help:"Replaces it"`
-	AppendDescription  string           `json:"append_description" file:""`
-	State              string           `json:"state"`
+	AppendDescription  string           `json:"append_description" file:"" help:"Text to add at the end"`
+	State              string           `json:"state" help:"State name"`
 	Priority           string           `json:"priority" help:"urgent, high, normal, low or none"`
-	Type               string           `json:"type"`
+	Type               string           `json:"type" help:"Type name"`
 	Estimate           *string          `json:"estimate" help:"Hours, or 1h 30m"`
 	Due                *string          `json:"due" help:"2027-01-15, friday or +3d"`
-	CustomFields       tool.NamedValues `json:"custom_fields" cli:"field,custom-field"`
-	AddAssignees       []string         `json:"add_assignees" cli:"add-assignee"`
-	RemoveAssignees    []string         `json:"remove_assignees" cli:"remove-assignee"`
-	AddPlaceholders    []string         `json:"add_placeholders" cli:"add-placeholder"`
-	RemovePlaceholders []string         `json:"remove_placeholders" cli:"remove-placeholder"`
-	AddLabels          []string         `json:"add_labels" cli:"add-label"`
-	RemoveLabels       []string         `json:"remove_labels" cli:"remove-label"`
-	AddBlockedBy       []string         `json:"add_blocked_by"`
-	RemoveBlockedBy    []string         `json:"remove_blocked_by"`
+	CustomFields       tool.NamedValues `json:"custom_fields" cli:"field,custom-field" help:"By field name"`
+	AddAssignees       []string         `json:"add_assignees" cli:"add-assignee" help:"Name, email or me"`
+	RemoveAssignees    []string         `json:"remove_assignees" cli:"remove-assignee" help:"Name, email or me"`
+	AddPlaceholders    []string         `json:"add_placeholders" cli:"add-placeholder" help:"Placeholder names"`
+	RemovePlaceholders []string         `json:"remove_placeholders" cli:"remove-placeholder" help:"Placeholder names"`
+	AddLabels          []string         `json:"add_labels" cli:"add-label" help:"Label names"`
+	RemoveLabels       []string         `json:"remove_labels" cli:"remove-label" help:"Label names"`
+	AddBlockedBy       []string         `json:"add_blocked_by" help:"Task keys or ids"`
+	RemoveBlockedBy    []string         `json:"remove_blocked_by" help:"Task keys or ids"`
 }
 
 func (a updateTaskArgs) hasNames() bool {

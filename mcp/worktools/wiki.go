@@ -89,7 +89,7 @@ var getWikiPage = def[aPage]{
 }
 
 type createPageArgs struct {
-	Title   string `json:"title" required:""`
+	Title   string `json:"title" required:"" help:"One line"`
 	Content string `json:"content" file:"" help:"Markdown"`
 	Wiki    string `json:"wiki" help:"Name, if there are several"`
 	Parent  string `json:"parent" help:"Page title or id"`
@@ -144,7 +144,7 @@ func (c *call) wikiID(ctx context.Context, name string) (string, error) {
 
 type updatePageArgs struct {
 	aPage
-	Title   *string `json:"title"`
+	Title   *string `json:"title" help:"New title"`
 	Content *string `json:"content" file:"" help:"Replaces it"`
 	Append  string  `json:"append" file:"" help:"Text to add at the end"`
 }

@@ -47,8 +47,9 @@ func fieldsParam() Param {
 }
 
 func paramsOf(args reflect.Type, shell bool) []Param {
-	var params []Param
-	for _, field := range reflect.VisibleFields(args) {
+	fields := reflect.VisibleFields(args)
+	params := make([]Param, 0, len(fields)+1) // with room for "fields"
+	for _, field := range fields {
 		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
 		if name == "" || name == "-" || shell && field.Tag.Get("cli") == "-" || !shell && field.Tag.Get("mcp") == "-" {
 			continue

@@ -73,14 +73,19 @@ type Def[E, A any] struct {
 }
 
 // Conversion turns a command's own arguments into the tool's.
-type Conversion[A any] struct {
+type Conversion[A any] struct{ conversion }
+
+type conversion struct {
 	from    reflect.Type
-	convert func(ctx context.Context, args any) (A, error)
+	convert func(ctx context.Context, args any) (any, error)
 }
 
 // ConvertFrom is the Conversion from the args struct C.
 func ConvertFrom[C, A any](convert func(context.Context, C) (A, error)) Conversion[A] {
-	return Conversion[A]{reflect.TypeFor[C](), func(ctx context.Context, args any) (A, error) { return convert(ctx, *args.(*C)) }}
+	return Conversion[A]{conversion{reflect.TypeFor[C](), func(ctx context.Context, args any) (any, error) {
+		converted, err := convert(ctx, *args.(*C))
+		return &converted, err
+	}}}
 }
 
 // Resolver is an argument type that turns what a person said into what a handler needs,
@@ -106,9 +111,29 @@ func Bind[E any](provide Provider[E], defs ...Definition[E]) []Tool {
 
 // Bind makes a tool whose calls get their env from provide.
 func (d Def[E, A]) Bind(provide Provider[E]) Tool {
+	handle := d.Run
+	return declaration[E]{
+		tool:    Tool{Name: d.Name, Group: d.Group, Class: d.Class, Description: d.Description, Command: d.Command, Admin: d.Admin},
+		columns: d.Columns, commandColumns: d.CommandColumns, context: d.Context, args: reflect.TypeFor[A](), commandArgs: d.CommandArgs.conversion,
+		handle: func(ctx context.Context, env E, args any) (Result, error) { return handle(ctx, env, *args.(*A)) },
+	}.bind(provide)
+}
+
+// declaration is a Def without its args type. Whatever is generic in that type is
+// compiled again for every tool, which shows in a binary's size and memory.
+type declaration[E any] struct {
+	tool                    Tool
+	columns, commandColumns string
+	context                 func(context.Context) context.Context
+	args                    reflect.Type
+	commandArgs             conversion
+	handle                  func(ctx context.Context, env E, args any) (Result, error)
+}
+
+func (d declaration[E]) bind(provide Provider[E]) Tool {
 	run := func(ctx context.Context, args any) (Result, error) {
-		if d.Context != nil {
-			ctx = d.Context(ctx)
+		if d.context != nil {
+			ctx = d.context(ctx)
 		}
 		env, err := provide(ctx)
 		if err == nil {
@@ -117,22 +142,20 @@ func (d Def[E, A]) Bind(provide Provider[E]) Tool {
 		if err != nil {
 			return Result{}, err
 		}
-		return d.Run(ctx, env, *args.(*A))
+		return d.handle(ctx, env, args)
 	}
-	t := Tool{
-		Name: d.Name, Group: d.Group, Class: d.Class, Description: d.Description, Admin: d.Admin,
-		Command: cmp.Or(d.Command, commandName(d.Name, d.Group)),
-		form:    &form{args: reflect.TypeFor[A](), columns: d.Columns, takesFields: d.Class == Read && d.Columns != "", run: run},
-		command: &form{args: reflect.TypeFor[A](), columns: cmp.Or(d.CommandColumns, d.Columns), shell: true, run: run},
-	}
-	if own := d.CommandArgs; own.from != nil {
+	t := d.tool
+	t.Command = cmp.Or(t.Command, commandName(t.Name, t.Group))
+	t.form = &form{args: d.args, columns: d.columns, takesFields: t.Class == Read && d.columns != "", run: run}
+	t.command = &form{args: d.args, columns: cmp.Or(d.commandColumns, d.columns), shell: true, run: run}
+	if own := d.commandArgs; own.from != nil {
 		t.command.args = own.from
 		t.command.run = func(ctx context.Context, args any) (Result, error) {
 			converted, err := own.convert(ctx, args)
 			if err != nil {
 				return Result{}, err
 			}
-			return run(ctx, &converted)
+			return run(ctx, converted)
 		}
 	}
 	return t

@@ -15,9 +15,9 @@ import (
 func accessTools() group { return group{aclUpdate} }
 
 type aclEntry struct {
-	Kind  string              `json:"kind" required:"" enum:"user,group" help:"Of id"`
+	Kind  string              `json:"kind" required:"" enum:"user,group" help:"What id names"`
 	ID    string              `json:"id" required:"" help:"Name or id"`
-	Level clickup.AccessLevel `json:"permission_level" help:"1 read, 3 comment, 4 edit, 5 full; 0 or none revokes"`
+	Level clickup.AccessLevel `json:"permission_level" help:"1 read, 3 comment, 4 edit, 5 full; 0, or leaving it out, revokes"`
 }
 
 func (e *aclEntry) Resolve(ctx context.Context, c *call) (err error) {
@@ -54,8 +54,8 @@ func (o aclObject) find(ctx context.Context, c *call) (kind, id string, err erro
 }
 
 type aclChange struct {
-	Private *bool      `json:"private" help:"Private or not"`
-	Entries []aclEntry `json:"entries" help:"Access to change"`
+	Private *bool      `json:"private" help:"true for private, false for public"`
+	Entries []aclEntry `json:"entries" help:"Who gains or loses access"`
 }
 
 type aclUpdateArgs struct {
@@ -66,7 +66,7 @@ type aclUpdateArgs struct {
 
 var aclUpdate = def[aclUpdateArgs]{
 	Name: "clickup_acl_update", Group: "acl", Class: tool.Write, Admin: true,
-	Description: "Set an object's privacy, and grant or revoke access.",
+	Description: "Make a space, folder, list, task or doc private or public, and grant or revoke access to it for members and groups.",
 	CommandArgs: tool.ConvertFrom(aclFromFlags),
 	Run: func(ctx context.Context, c *call, a aclUpdateArgs) (tool.Result, error) {
 		kind, id, err := a.find(ctx, c)

@@ -41,7 +41,7 @@ type workspace struct {
 	ID string
 }
 
-func (workspace) Help() string { return "Other workspace" }
+func (workspace) Help() string { return "Workspace, if not the default" }
 
 func (w *workspace) Resolve(ctx context.Context, c *call) (err error) {
 	c.names = c.names.In(w.text)

@@ -24,7 +24,7 @@ func attachmentTools() group { return group{attachmentList, attachmentUpload} }
 // upload is a file to send, named by its path or given inline.
 type upload struct {
 	Path   string `json:"file_path" required:"" xor:"file" cli:"<FILE>" help:"Local file"`
-	Base64 string `json:"content_base64" required:"" xor:"file" file:"" help:"Or its bytes"`
+	Base64 string `json:"content_base64" required:"" xor:"file" file:"" help:"Or its bytes, in base64"`
 	Name   string `json:"file_name" help:"Needed with content_base64"`
 }
 
@@ -89,7 +89,7 @@ type attachmentListArgs struct {
 
 var attachmentList = def[attachmentListArgs]{
 	Name: "clickup_attachment_list", Group: "attachment", Class: tool.Read,
-	Description: "List a task's files with their URLs.",
+	Description: "List the files attached to a task, with URLs to download them.",
 	Columns:     "id,title,url,date",
 	Run: func(ctx context.Context, c *call, a attachmentListArgs) (_ tool.Result, err error) {
 		if a.Task.given() {
@@ -114,7 +114,7 @@ type attachmentUploadArgs struct {
 
 var attachmentUpload = def[attachmentUploadArgs]{
 	Name: "clickup_attachment_upload", Group: "attachment", Class: tool.Write,
-	Description: "Attach a file to a task. Its URL is public.",
+	Description: "Attach a file, such as an image or a PDF, to a task. Its URL is public.",
 	Columns:     "id,title,url,date",
 	Run: func(ctx context.Context, c *call, a attachmentUploadArgs) (tool.Result, error) {
 		file, err := a.send(c, func(file clickup.File) (clickup.Attachment, error) {

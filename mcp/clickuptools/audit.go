@@ -35,7 +35,7 @@ type auditQueryArgs struct {
 	Users         people         `json:"user_id" cli:"user-id,user" help:"By these people"`
 	Emails        []string       `json:"user_email" help:"By these emails"`
 	Start         date           `json:"start_time" help:"From: date or epoch ms"`
-	End           date           `json:"end_time" help:"Until"`
+	End           date           `json:"end_time" help:"Until: date or epoch ms"`
 	Rows          int            `json:"page_rows" min:"1" help:"Page size"`
 	Timestamp     *int64         `json:"page_timestamp" min:"0" help:"An earlier next_page_timestamp"`
 	Direction     auditDirection `json:"page_direction" help:"before (default) or after"`
@@ -67,7 +67,7 @@ func (a auditQueryArgs) query() (clickup.AuditQuery, error) {
 
 var auditQuery = def[auditQueryArgs]{
 	Name: "clickup_audit_log_query", Group: "audit-log", Class: tool.Read,
-	Description: "Search the audit log, newest first (Enterprise owner).",
+	Description: "Search the audit log of who did what, such as logins and permission changes, newest first (Enterprise owner).",
 	Columns:     "id,eventType,eventStatus,userId,eventTime", CommandColumns: "id,eventType,userId,createdAt",
 	Run: func(ctx context.Context, c *call, a auditQueryArgs) (tool.Result, error) {
 		query, err := a.query()

@@ -10,7 +10,7 @@ func authTools() group { return group{whoami, authCheck} }
 
 var whoami = def[struct{}]{
 	Name: "clickup_whoami", Group: "auth", Class: tool.Read,
-	Description: "Get the user you act as.",
+	Description: "Get the signed-in user whom you act as: id, name and email.",
 	Columns:     "id,username,email",
 	Command:     "auth whoami",
 	Run: func(ctx context.Context, c *call, _ struct{}) (tool.Result, error) {
@@ -20,7 +20,7 @@ var whoami = def[struct{}]{
 
 var authCheck = def[struct{}]{
 	Name: "clickup_auth_check", Group: "auth", Class: tool.Read,
-	Description: "Check that the token works.",
+	Description: "Check that the API token is valid and ClickUp can be reached.",
 	Run: func(ctx context.Context, c *call, _ struct{}) (tool.Result, error) {
 		_, err := c.Users.Me(ctx)
 		if tool.IsCommand(ctx) {

@@ -68,7 +68,7 @@ func (a channelCreateArgs) location() clickup.Location {
 
 var channelCreate = def[channelCreateArgs]{
 	Name: "clickup_chat_channel_create", Group: "chat", Class: tool.Write,
-	Description: "Create a channel, or return the one with that name or place.",
+	Description: "Create a chat channel, or return the one with that name or place.",
 	Columns:     "id,name,visibility", CommandColumns: channelColumns,
 	Run: func(ctx context.Context, c *call, a channelCreateArgs) (tool.Result, error) {
 		defer c.names.Forget()
@@ -85,7 +85,7 @@ type channelArgs struct {
 
 var channelGet = def[channelArgs]{
 	Name: "clickup_chat_channel_get", Group: "chat", Class: tool.Read,
-	Description: "Get a channel.",
+	Description: "Get a chat channel's details. For its messages use chat_message_list.",
 	Columns:     channelColumns + ",topic?,description?",
 	Run: func(ctx context.Context, c *call, a channelArgs) (tool.Result, error) {
 		return one(c.Chat.Channel(ctx, a.Workspace.ID, a.Channel.ID, ""))
@@ -102,7 +102,7 @@ type channelUpdateArgs struct {
 
 var channelUpdate = def[channelUpdateArgs]{
 	Name: "clickup_chat_channel_update", Group: "chat", Class: tool.Write,
-	Description: "Change a channel.",
+	Description: "Rename a chat channel, or change its topic or description.",
 	Columns:     "id,name,topic?,description?", CommandColumns: channelColumns,
 	Run: func(ctx context.Context, c *call, a channelUpdateArgs) (tool.Result, error) {
 		defer c.names.Forget()
@@ -114,7 +114,7 @@ var channelUpdate = def[channelUpdateArgs]{
 
 var channelDelete = def[channelArgs]{
 	Name: "clickup_chat_channel_delete", Group: "chat", Class: tool.Destructive,
-	Description: "Delete a channel and its messages.",
+	Description: "Delete a chat channel and its messages.",
 	Run: func(ctx context.Context, c *call, a channelArgs) (tool.Result, error) {
 		defer c.names.Forget()
 		return done(c.Chat.DeleteChannel(ctx, a.Workspace.ID, a.Channel.ID), "Channel %s deleted", a.Channel.ID)
@@ -128,7 +128,7 @@ type channelPeopleArgs struct {
 
 var channelFollowers = def[channelPeopleArgs]{
 	Name: "clickup_chat_channel_followers", Group: "chat", Class: tool.Read,
-	Description: "List who follows a channel.",
+	Description: "List who follows a chat channel.",
 	Columns:     chatUserColumns,
 	Run: func(ctx context.Context, c *call, a channelPeopleArgs) (tool.Result, error) {
 		return paged(ctx, c.Chat.Followers(a.Workspace.ID, a.Channel.ID, clickup.PageSize{}), a.Walk())
@@ -137,7 +137,7 @@ var channelFollowers = def[channelPeopleArgs]{
 
 var channelMembers = def[channelPeopleArgs]{
 	Name: "clickup_chat_channel_members", Group: "chat", Class: tool.Read,
-	Description: "List who can access a channel.",
+	Description: "List who can access a chat channel.",
 	Columns:     chatUserColumns,
 	Run: func(ctx context.Context, c *call, a channelPeopleArgs) (tool.Result, error) {
 		return paged(ctx, c.Chat.Members(a.Workspace.ID, a.Channel.ID, clickup.PageSize{}), a.Walk())
@@ -151,7 +151,7 @@ type directChannelArgs struct {
 
 var directChannel = def[directChannelArgs]{
 	Name: "clickup_chat_dm", Group: "chat", Class: tool.Write,
-	Description: "Open a DM and get its channel id. Sends nothing.",
+	Description: "Open a private conversation (direct message, DM) with people. Sends nothing: give its id to chat_message_send.",
 	Columns:     channelColumns,
 	Run: func(ctx context.Context, c *call, a directChannelArgs) (tool.Result, error) {
 		opened, err := c.Chat.DirectChannel(ctx, a.Workspace.ID, a.With.ids()...)

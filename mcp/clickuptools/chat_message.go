@@ -51,7 +51,7 @@ type messageListArgs struct {
 
 var messageList = def[messageListArgs]{
 	Name: "clickup_chat_message_list", Group: "chat", Class: tool.Read,
-	Description: "List a channel's messages, newest first, without replies.",
+	Description: "Read a chat channel's messages, newest first, without replies.",
 	Columns:     "id,content,date,user,replies_count?,post_data.title?", CommandColumns: messageColumns,
 	Run: func(ctx context.Context, c *call, a messageListArgs) (tool.Result, error) {
 		return tool.Paged(ctx, c.Chat.Messages(a.Workspace.ID, a.Channel.ID, clickup.MessageQuery{}), a.Walk(), c.messageRow(ctx)), nil
@@ -71,13 +71,13 @@ type messageSendArgs struct {
 	inChannel
 	Content string      `json:"content" required:"" cli:"text" file:"" help:"Markdown"`
 	Type    string      `json:"type" enum:"message,post" help:"A post needs title and subtype"`
-	Title   string      `json:"title" help:"Of a post"`
-	Subtype postSubtype `json:"subtype" help:"Of a post, e.g. Update"`
+	Title   string      `json:"title" help:"A post's title"`
+	Subtype postSubtype `json:"subtype" help:"A post's kind, such as Update"`
 }
 
 var messageSend = def[messageSendArgs]{
 	Name: "clickup_chat_message_send", Group: "chat", Class: tool.Write,
-	Description: "Send a message to a channel or DM.",
+	Description: "Send a chat message or a post to a channel or DM.",
 	Columns:     messageColumns,
 	Run: func(ctx context.Context, c *call, a messageSendArgs) (tool.Result, error) {
 		post := clickup.Post{Title: a.Title, Subtype: clickup.Subtype{ID: a.Subtype.ID}}
@@ -127,7 +127,7 @@ type messagePagingArgs struct {
 
 var replyList = def[messagePagingArgs]{
 	Name: "clickup_chat_reply_list", Group: "chat", Class: tool.Read,
-	Description: "List a chat message's replies.",
+	Description: "List the replies in a chat message's thread.",
 	Columns:     "id,content,date,user", CommandColumns: messageColumns,
 	Run: func(ctx context.Context, c *call, a messagePagingArgs) (tool.Result, error) {
 		return tool.Paged(ctx, c.Chat.Replies(a.Workspace.ID, a.Message, clickup.MessageQuery{}), a.Walk(), c.messageRow(ctx)), nil
@@ -136,7 +136,7 @@ var replyList = def[messagePagingArgs]{
 
 var replySend = def[messageTextArgs]{
 	Name: "clickup_chat_reply_send", Group: "chat", Class: tool.Write,
-	Description: "Reply to a chat message.",
+	Description: "Reply in a chat message's thread.",
 	Columns:     messageColumns,
 	Run: func(ctx context.Context, c *call, a messageTextArgs) (tool.Result, error) {
 		sent, err := c.Chat.Reply(ctx, a.Workspace.ID, a.Message, clickup.MessageCreate{Content: a.Text})

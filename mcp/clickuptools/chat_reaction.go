@@ -13,7 +13,7 @@ func reactionTools() group { return group{reactionList, reactionAdd, reactionRem
 
 var reactionList = def[messagePagingArgs]{
 	Name: "clickup_chat_reaction_list", Group: "chat", Class: tool.Read,
-	Description: "List a chat message's reactions.",
+	Description: "List a chat message's emoji reactions.",
 	Columns:     "reaction,user,date",
 	Run: func(ctx context.Context, c *call, a messagePagingArgs) (tool.Result, error) {
 		user := c.userCell(ctx)
@@ -30,7 +30,7 @@ type reactionAddArgs struct {
 
 var reactionAdd = def[reactionAddArgs]{
 	Name: "clickup_chat_reaction_add", Group: "chat", Class: tool.Write,
-	Description: "React to a chat message.",
+	Description: "React to a chat message with an emoji.",
 	Run: func(ctx context.Context, c *call, a reactionAddArgs) (tool.Result, error) {
 		reaction, err := c.Chat.React(ctx, a.Workspace.ID, a.Message, a.Emoji)
 		if tool.IsCommand(ctx) {
@@ -47,7 +47,7 @@ type reactionRemoveArgs struct {
 
 var reactionRemove = def[reactionRemoveArgs]{
 	Name: "clickup_chat_reaction_remove", Group: "chat", Class: tool.Destructive,
-	Description: "Remove your reaction to a chat message.",
+	Description: "Remove your emoji reaction to a chat message.",
 	Run: func(ctx context.Context, c *call, a reactionRemoveArgs) (tool.Result, error) {
 		name, err := c.ownReaction(ctx, a)
 		if err != nil {

@@ -46,7 +46,7 @@ type checklistArgs struct {
 type checklistUpdateArgs struct {
 	checklistArgs
 	Name     *string `json:"name" help:"New name"`
-	Position *int    `json:"position" min:"0" help:"0 is first"`
+	Position *int    `json:"position" min:"0" help:"Place among its siblings; 0 is first"`
 }
 
 var checklistUpdate = def[checklistUpdateArgs]{
@@ -100,14 +100,14 @@ type checklistItemArgs struct {
 type checklistUpdateItemArgs struct {
 	checklistItemArgs
 	Name     *string `json:"name" help:"New text"`
-	Resolved *bool   `json:"resolved" help:"Ticked"`
+	Resolved *bool   `json:"resolved" help:"true ticks it, false unticks it"`
 	Assignee *string `json:"assignee" help:"Person, or none"`
 	Parent   *string `json:"parent" mcp:"-" help:"Item to nest it under, or none"`
 }
 
 var checklistUpdateItem = def[checklistUpdateItemArgs]{
 	Name: "clickup_checklist_update_item", Group: "checklist", Class: tool.Write,
-	Description:    "Tick, reword or assign a checklist item.",
+	Description:    "Tick off, untick, reword or assign a checklist item. task_get shows the items.",
 	CommandColumns: "id,name",
 	Run: func(ctx context.Context, c *call, a checklistUpdateItemArgs) (tool.Result, error) {
 		findItem := func(_ context.Context, text string) (string, error) {

@@ -114,7 +114,7 @@ type commentRepliesArgs struct {
 
 var commentReplies = def[commentRepliesArgs]{
 	Name: "clickup_comment_replies", Group: "comment", Class: tool.Read,
-	Description: "List the replies to a comment.",
+	Description: "List the replies in a comment's thread.",
 	Columns:     commentColumns,
 	Run: func(ctx context.Context, c *call, a commentRepliesArgs) (tool.Result, error) {
 		id, date := func(r clickup.Comment) string { return r.ID }, func(r clickup.Comment) int64 { return r.Date.UnixMilli() }
@@ -133,7 +133,7 @@ var commentReplies = def[commentRepliesArgs]{
 
 // commentText is what a comment says.
 type commentText struct {
-	Text     string `json:"text" required:"" file:"" help:"@Name mentions a person"`
+	Text     string `json:"text" required:"" file:"" help:"The comment; @Name mentions a person"`
 	Markdown bool   `json:"markdown" help:"Render the text as markdown"`
 	Preview  string `json:"link_preview" enum:"inline,card" help:"Preview bare URLs"`
 	Assignee person `json:"assignee" help:"Assign it to this person"`
@@ -205,12 +205,12 @@ var commentReply = def[commentReplyArgs]{
 type commentUpdateArgs struct {
 	onComment
 	commentText
-	Resolved *bool `json:"resolved" help:"Resolve or reopen"`
+	Resolved *bool `json:"resolved" help:"true resolves it, false reopens it"`
 }
 
 var commentUpdate = def[commentUpdateArgs]{
 	Name: "clickup_comment_update", Group: "comment", Class: tool.Write,
-	Description:    "Edit, assign or resolve a comment. The text replaces all of it.",
+	Description:    "Edit, assign, resolve or reopen a comment. The text replaces all of it.",
 	CommandColumns: commentColumns,
 	Run: func(ctx context.Context, c *call, a commentUpdateArgs) (tool.Result, error) {
 		body, err := a.request(ctx, c)

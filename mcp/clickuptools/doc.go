@@ -37,7 +37,7 @@ type docListArgs struct {
 
 var docList = def[docListArgs]{
 	Name: "clickup_doc_list", Group: "doc", Class: tool.Read,
-	Description: "List docs.",
+	Description: "List the workspace's docs. For what is in one use doc_pages.",
 	Columns:     "id,name,date_created", CommandColumns: docCommandColumns,
 	Run: func(ctx context.Context, c *call, a docListArgs) (tool.Result, error) {
 		return paged(ctx, c.Docs.List(a.Workspace.ID, clickup.DocQuery{CreatorID: a.Creator.ID, Archived: a.Archived}), a.Walk())
@@ -87,7 +87,7 @@ func (p docParent) find(ctx context.Context, c *call) (parent clickup.Parent, er
 type docCreateArgs struct {
 	inWorkspace
 	Name       string             `json:"name" required:"" help:"Title"`
-	Parent     docParent          `json:"parent" cli:"-" help:"Where it goes"`
+	Parent     docParent          `json:"parent" cli:"-" help:"Where it goes, if not the workspace"`
 	ParentType parentType         `json:"parent_type" mcp:"-"`
 	ParentID   string             `json:"parent_id" mcp:"-" cli:"parent-id" help:"The parent's name or id"`
 	Visibility clickup.Visibility `json:"visibility" mcp:"-" enum:"PUBLIC,PRIVATE,PERSONAL,HIDDEN" help:"Who can find it"`

@@ -21,7 +21,7 @@ type docPagesArgs struct {
 
 var docPages = def[docPagesArgs]{
 	Name: "clickup_doc_pages", Group: "doc", Class: tool.Read,
-	Description: "List a doc's pages, nested ones too.",
+	Description: "List a doc's pages, nested ones too: its table of contents.",
 	Columns:     "id,name,parent_page_id?", CommandColumns: pageCommandColumns + ",parent_page_id?",
 	Run: func(ctx context.Context, c *call, a docPagesArgs) (_ tool.Result, err error) {
 		var tree []clickup.Page
@@ -104,12 +104,12 @@ type docEditPageArgs struct {
 	Name     *string          `json:"name" help:"New title"`
 	Subtitle *string          `json:"sub_title" mcp:"-" help:"New subtitle"`
 	Content  *string          `json:"content" file:"" help:"Markdown"`
-	Mode     clickup.EditMode `json:"mode" enum:"replace,append,prepend" help:"Default replaces all content"`
+	Mode     clickup.EditMode `json:"mode" enum:"replace,append,prepend" help:"Default replace, which overwrites all content"`
 }
 
 var docEditPage = def[docEditPageArgs]{
 	Name: "clickup_doc_edit_page", Group: "doc", Class: tool.Write,
-	Description: "Rename, rewrite or add to a doc page.",
+	Description: "Rename or rewrite a doc page, or append or prepend text to it.",
 	Columns:     "id,name", CommandColumns: pageCommandColumns,
 	Run: onPage(func(ctx context.Context, c *call, a docEditPageArgs, pageID string) (tool.Result, error) {
 		adds := a.Mode == clickup.EditAppend || a.Mode == clickup.EditPrepend

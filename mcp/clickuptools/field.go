@@ -91,7 +91,7 @@ type fieldSetArgs struct {
 
 var fieldSet = def[fieldSetArgs]{
 	Name: "clickup_field_set", Group: "field", Class: tool.Write,
-	Description:    "Set a custom field on a task.",
+	Description:    "Set the value of a custom field on a task: text, number, date, dropdown option and so on.",
 	CommandColumns: fieldColumns,
 	CommandArgs: tool.ConvertFrom(func(_ context.Context, a fieldSetArgs) (fieldSetArgs, error) {
 		return fieldSetArgs{a.inOrder(), tool.ParseValue(a.Value.String())}, nil
@@ -114,7 +114,7 @@ var fieldSet = def[fieldSetArgs]{
 
 var fieldUnset = def[taskFieldArgs]{
 	Name: "clickup_field_unset", Group: "field", Class: tool.Destructive,
-	Description: "Clear a custom field on a task.",
+	Description: "Clear the value of a custom field on a task.",
 	CommandArgs: tool.ConvertFrom(func(_ context.Context, a taskFieldArgs) (taskFieldArgs, error) { return a.inOrder(), nil }),
 	Run: func(ctx context.Context, c *call, a taskFieldArgs) (tool.Result, error) {
 		t, field, err := a.read(ctx, c)

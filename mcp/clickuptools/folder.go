@@ -61,7 +61,7 @@ type folderCreateArgs struct {
 
 var folderCreate = def[folderCreateArgs]{
 	Name: "clickup_folder_create", Group: "folder", Class: tool.Write,
-	Description: "Create a folder.",
+	Description: "Create a folder in a space, or a subfolder in a folder.",
 	Columns:     "id,name",
 	Run: func(ctx context.Context, c *call, a folderCreateArgs) (tool.Result, error) {
 		return one(c.Folders.Create(ctx, a.Space.ID, clickup.FolderCreate{Name: a.Name, ParentFolderID: a.Parent.ID}))
@@ -86,12 +86,12 @@ type folderMoveArgs struct {
 	folderArgs
 	Space    space  `json:"space_id" xor:"to" help:"To this space"`
 	Parent   folder `json:"parent_folder_id" xor:"to" cli:"parent" help:"Or into this folder"`
-	Position *int   `json:"position" min:"0" help:"0 is first"`
+	Position *int   `json:"position" min:"0" help:"Place among its siblings; 0 is first"`
 }
 
 var folderMove = def[folderMoveArgs]{
 	Name: "clickup_folder_move", Group: "folder", Class: tool.Write,
-	Description: "Move or reorder a folder.",
+	Description: "Move a folder to another space or folder, or reorder it.",
 	Run: func(ctx context.Context, c *call, a folderMoveArgs) (tool.Result, error) {
 		move := clickup.FolderMove{SpaceID: a.Space.ID, ParentFolderID: a.Parent.ID, Position: clickup.SetIf(a.Position)}
 		return done(c.Folders.Move(ctx, a.Folder.ID, move), "Folder %s moved", a.Folder.ID)

@@ -46,7 +46,7 @@ type goalListArgs struct {
 
 var goalList = def[goalListArgs]{
 	Name: "clickup_goal_list", Group: "goal", Class: tool.Read,
-	Description: "List goals (OKRs).",
+	Description: "List goals (OKRs) with their progress.",
 	Columns:     goalColumns,
 	Run: func(ctx context.Context, c *call, a goalListArgs) (tool.Result, error) {
 		return many(c.Goals.List(ctx, a.Workspace.ID, clickup.GoalQuery{IncludeCompleted: a.IncludeCompleted}))
@@ -59,7 +59,7 @@ type goalArgs struct {
 
 var goalGet = def[goalArgs]{
 	Name: "clickup_goal_get", Group: "goal", Class: tool.Read,
-	Description: "Get a goal with its key results.",
+	Description: "Get a goal with its progress and key results.",
 	Columns:     goalColumns + ",description,owners?,key_results?",
 	Run: func(ctx context.Context, c *call, a goalArgs) (tool.Result, error) {
 		found, err := c.Goals.Get(ctx, a.Goal.ID)
@@ -79,13 +79,13 @@ type goalCreateArgs struct {
 	Name        string `json:"name" required:"" help:"Name"`
 	Due         date   `json:"due_date"`
 	Description string `json:"description" file:"" help:"Details"`
-	Owners      people `json:"owner_ids" help:"People"`
+	Owners      people `json:"owner_ids" help:"Names, emails or ids"`
 	Color       string `json:"color" mcp:"-" help:"Colour, as #rrggbb"`
 }
 
 var goalCreate = def[goalCreateArgs]{
 	Name: "clickup_goal_create", Group: "goal", Class: tool.Write,
-	Description:    "Create a goal.",
+	Description:    "Create a goal (OKR). Add its targets with goal_add_kr.",
 	Columns:        "id,name",
 	CommandColumns: goalColumns,
 	Run: func(ctx context.Context, c *call, a goalCreateArgs) (tool.Result, error) {
@@ -107,7 +107,7 @@ type goalUpdateArgs struct {
 
 var goalUpdate = def[goalUpdateArgs]{
 	Name: "clickup_goal_update", Group: "goal", Class: tool.Write,
-	Description:    "Change a goal.",
+	Description:    "Rename a goal, or change its due date or description.",
 	Columns:        "id,name",
 	CommandColumns: goalColumns,
 	Run: func(ctx context.Context, c *call, a goalUpdateArgs) (tool.Result, error) {
@@ -132,8 +132,8 @@ type goalAddKeyResultArgs struct {
 	Type   string       `json:"type" required:"" cli:"kr-type" enum:"number,currency,boolean,percentage,automatic" help:"automatic counts done tasks"`
 	Start  float64      `json:"steps_start" required:"" help:"Start value"`
 	End    float64      `json:"steps_end" required:"" help:"Target value"`
-	Unit   string       `json:"unit" help:"Such as USD"`
-	Owners people       `json:"owner_ids" help:"People"`
+	Unit   string       `json:"unit" help:"What is counted, such as USD"`
+	Owners people       `json:"owner_ids" help:"Names, emails or ids"`
 	Tasks  []nativeTask `json:"task_ids" help:"Tasks to count"`
 	Lists  []list       `json:"list_ids" help:"Lists to count"`
 }
@@ -166,7 +166,7 @@ type goalUpdateKeyResultArgs struct {
 
 var goalUpdateKeyResult = def[goalUpdateKeyResultArgs]{
 	Name: "clickup_goal_update_kr", Group: "goal", Class: tool.Write,
-	Description: "Report progress on a key result.",
+	Description: "Report progress on a key result (target), or rename it.",
 	Columns:     "id,name,steps_current,steps_end",
 	Run: func(ctx context.Context, c *call, a goalUpdateKeyResultArgs) (tool.Result, error) {
 		return one(c.Goals.UpdateKeyResult(ctx, a.KeyResult.ID, clickup.KeyResultUpdate{
@@ -177,7 +177,7 @@ var goalUpdateKeyResult = def[goalUpdateKeyResultArgs]{
 
 var goalDeleteKeyResult = def[keyResultArgs]{
 	Name: "clickup_goal_delete_kr", Group: "goal", Class: tool.Destructive,
-	Description: "Delete a key result.",
+	Description: "Delete a key result (target) from its goal.",
 	Run: func(ctx context.Context, c *call, a keyResultArgs) (tool.Result, error) {
 		return done(c.Goals.DeleteKeyResult(ctx, a.KeyResult.ID), "Key result %s deleted", a.KeyResult.ID)
 	},

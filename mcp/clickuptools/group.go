@@ -24,7 +24,7 @@ func (g *userGroup) Resolve(ctx context.Context, c *call) error {
 
 type groupListArgs struct {
 	inWorkspace
-	Groups []userGroup `json:"group_ids" help:"Only these"`
+	Groups []userGroup `json:"group_ids" help:"Only these groups"`
 }
 
 var groupList = def[groupListArgs]{
@@ -45,7 +45,7 @@ type groupCreateArgs struct {
 
 var groupCreate = def[groupCreateArgs]{
 	Name: "clickup_group_create", Group: "group", Class: tool.Write, Admin: true,
-	Description: "Create a user group.",
+	Description: "Create a user group (Team) of members.",
 	Columns:     groupColumns,
 	Run: func(ctx context.Context, c *call, a groupCreateArgs) (tool.Result, error) {
 		defer c.names.Forget()
@@ -67,7 +67,7 @@ type groupUpdateArgs struct {
 
 var groupUpdate = def[groupUpdateArgs]{
 	Name: "clickup_group_update", Group: "group", Class: tool.Write, Admin: true,
-	Description: "Change a user group.",
+	Description: "Add people to a user group, remove them, or rename it.",
 	Columns:     groupColumns,
 	Run: func(ctx context.Context, c *call, a groupUpdateArgs) (tool.Result, error) {
 		defer c.names.Forget()

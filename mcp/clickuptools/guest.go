@@ -16,11 +16,11 @@ func guestTools() group {
 }
 
 type guestRights struct {
-	EditTags    *bool      `json:"can_edit_tags" help:"Edit tags"`
-	SeeTime     *bool      `json:"can_see_time_spent" help:"See tracked time"`
-	CreateViews *bool      `json:"can_create_views" help:"Create views"`
-	SeeEstimate *bool      `json:"can_see_time_estimated" mcp:"-" help:"See time estimates"`
-	SeePoints   *bool      `json:"can_see_points_estimated" mcp:"-" help:"See points"`
+	EditTags    *bool      `json:"can_edit_tags" help:"May edit tags"`
+	SeeTime     *bool      `json:"can_see_time_spent" help:"May see tracked time"`
+	CreateViews *bool      `json:"can_create_views" help:"May create views"`
+	SeeEstimate *bool      `json:"can_see_time_estimated" mcp:"-" help:"May see time estimates"`
+	SeePoints   *bool      `json:"can_see_points_estimated" mcp:"-" help:"May see points"`
 	Role        customRole `json:"custom_role_id" cli:"custom-role-id,role" mcp:"-"`
 }
 
@@ -39,7 +39,7 @@ type guestInviteArgs struct {
 
 var guestInvite = def[guestInviteArgs]{
 	Name: "clickup_guest_invite", Group: "guest", Class: tool.Write, Admin: true,
-	Description: "Invite a guest, who sees only what is shared (Enterprise).",
+	Description: "Invite a guest: someone external, who sees only what is shared (Enterprise).",
 	Columns:     "id,email", CommandColumns: personCommandColumns,
 	Run: func(ctx context.Context, c *call, a guestInviteArgs) (tool.Result, error) {
 		if tool.IsCommand(ctx) { // a switch that is left out is off, whatever ClickUp's default
@@ -79,7 +79,7 @@ type guestUpdateArgs struct {
 
 var guestUpdate = def[guestUpdateArgs]{
 	Name: "clickup_guest_update", Group: "guest", Class: tool.Write, Admin: true,
-	Description: "Change a guest's rights.",
+	Description: "Change what a guest may do: edit tags, see tracked time, create views.",
 	Columns:     personCommandColumns,
 	Run: func(ctx context.Context, c *call, a guestUpdateArgs) (tool.Result, error) {
 		guest, err := c.Guests.Update(ctx, a.Workspace.ID, a.Guest.ID, a.rights())
@@ -96,7 +96,7 @@ var guestRemove = def[guestArgs]{
 }
 
 type guestAccess struct {
-	Permission clickup.Permission `json:"permission" required:"" enum:"read,comment,edit,create" help:"create is full"`
+	Permission clickup.Permission `json:"permission" required:"" enum:"read,comment,edit,create" help:"What they may do; create is full access"`
 }
 
 type guestTaskArgs struct {
@@ -111,7 +111,7 @@ type guestShareTaskArgs struct {
 
 var guestShareTask = def[guestShareTaskArgs]{
 	Name: "clickup_guest_share_task", Group: "guest", Class: tool.Write, Admin: true,
-	Description: "Share a task with a guest.",
+	Description: "Give a guest access to a task.",
 	Columns:     personCommandColumns,
 	Run: func(ctx context.Context, c *call, a guestShareTaskArgs) (tool.Result, error) {
 		guest, err := c.Guests.ShareTask(ctx, a.Task.Ref, a.Guest.ID, a.Permission, clickup.MemberOptions{})
@@ -140,7 +140,7 @@ type guestShareListArgs struct {
 
 var guestShareList = def[guestShareListArgs]{
 	Name: "clickup_guest_share_list", Group: "guest", Class: tool.Write, Admin: true,
-	Description: "Share a list with a guest.",
+	Description: "Give a guest access to a list.",
 	Columns:     personCommandColumns,
 	Run: func(ctx context.Context, c *call, a guestShareListArgs) (tool.Result, error) {
 		guest, err := c.Guests.Share(ctx, clickup.InList(a.List.ID), a.Guest.ID, a.Permission, clickup.MemberOptions{})
@@ -169,7 +169,7 @@ type guestShareFolderArgs struct {
 
 var guestShareFolder = def[guestShareFolderArgs]{
 	Name: "clickup_guest_share_folder", Group: "guest", Class: tool.Write, Admin: true,
-	Description: "Share a folder with a guest.",
+	Description: "Give a guest access to a folder.",
 	Columns:     personCommandColumns,
 	Run: func(ctx context.Context, c *call, a guestShareFolderArgs) (tool.Result, error) {
 		guest, err := c.Guests.Share(ctx, clickup.InFolder(a.Folder.ID), a.Guest.ID, a.Permission, clickup.MemberOptions{})

@@ -79,7 +79,7 @@ type listCreateArgs struct {
 
 var listCreate = def[listCreateArgs]{
 	Name: "clickup_list_create", Group: "list", Class: tool.Write,
-	Description:    "Create a task list.",
+	Description:    "Create a task list in a folder or space. Give one of the two.",
 	Columns:        "id,name",
 	CommandColumns: listColumns,
 	Run: func(ctx context.Context, c *call, a listCreateArgs) (tool.Result, error) {
@@ -104,7 +104,7 @@ type listUpdateArgs struct {
 
 var listUpdate = def[listUpdateArgs]{
 	Name: "clickup_list_update", Group: "list", Class: tool.Write,
-	Description:    "Change a list.",
+	Description:    "Rename a list, or change its description, due date or colour.",
 	Columns:        "id,name,task_count,status",
 	CommandColumns: listColumns,
 	Run: func(ctx context.Context, c *call, a listUpdateArgs) (tool.Result, error) {

@@ -30,7 +30,7 @@ var memberList = def[memberListArgs]{
 
 var roleList = def[inWorkspace]{
 	Name: "clickup_role_list", Group: "role", Class: tool.Read,
-	Description: "List custom roles.",
+	Description: "List the workspace's custom roles.",
 	Columns:     "id,name", CommandColumns: "id,name,custom",
 	Run: func(ctx context.Context, c *call, a inWorkspace) (tool.Result, error) {
 		roles, err := c.Workspaces.Roles(ctx, a.Workspace.ID, clickup.RoleOptions{})

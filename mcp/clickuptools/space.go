@@ -29,7 +29,7 @@ type spaceArgs struct {
 
 var spaceGet = def[spaceArgs]{
 	Name: "clickup_space_get", Group: "space", Class: tool.Read,
-	Description: "Get a space with its statuses.",
+	Description: "Get a space with its statuses and settings.",
 	Columns:     "id,name,private,archived,statuses.status?",
 	Run: func(ctx context.Context, c *call, a spaceArgs) (tool.Result, error) {
 		return one(c.Spaces.Get(ctx, a.Space.ID))
@@ -45,7 +45,7 @@ type spaceCreateArgs struct {
 
 var spaceCreate = def[spaceCreateArgs]{
 	Name: "clickup_space_create", Group: "space", Class: tool.Write,
-	Description: "Create a space.",
+	Description: "Create a space: the top level, which holds folders and lists.",
 	Columns:     "id,name,private",
 	Run: func(ctx context.Context, c *call, a spaceCreateArgs) (tool.Result, error) {
 		on := &clickup.Feature{Enabled: true}
@@ -62,13 +62,13 @@ type spaceUpdateArgs struct {
 	spaceArgs
 	Name     *string `json:"name" help:"New name"`
 	Private  *bool   `json:"private" help:"Only for those invited"`
-	Archived *bool   `json:"archived" help:"false restores"`
+	Archived *bool   `json:"archived" help:"true archives it, false restores it"`
 	Color    *string `json:"color" mcp:"-" help:"Colour, as #rrggbb"`
 }
 
 var spaceUpdate = def[spaceUpdateArgs]{
 	Name: "clickup_space_update", Group: "space", Class: tool.Write,
-	Description:    "Rename, hide or archive a space.",
+	Description:    "Rename a space, make it private or public, or archive or restore it.",
 	Columns:        "id,name,private,archived",
 	CommandColumns: "id,name,private",
 	Run: func(ctx context.Context, c *call, a spaceUpdateArgs) (tool.Result, error) {

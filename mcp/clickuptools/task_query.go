@@ -35,8 +35,8 @@ type taskFilters struct {
 	IncludeClosed bool             `json:"include_closed" help:"Closed tasks too"`
 	Subtasks      *bool            `json:"subtasks" help:"Subtasks too; on with query or overdue"`
 	Markdown      bool             `json:"include_markdown_description" cli:"markdown" help:"Add descriptions"`
-	OrderBy       string           `json:"order_by" enum:"id,created,updated,due_date" help:"Latest first"`
-	Reverse       bool             `json:"reverse" help:"Earliest first"`
+	OrderBy       string           `json:"order_by" enum:"id,created,updated,due_date" help:"What to sort by, latest first"`
+	Reverse       bool             `json:"reverse" help:"Sort earliest first"`
 	tool.PagePaging
 }
 
@@ -50,7 +50,7 @@ type taskListArgs struct {
 
 var taskList = def[taskListArgs]{
 	Name: "clickup_task_list", Group: "task", Class: tool.Read,
-	Description: "List or filter the tasks of one list, 100 a page. Extra fields: tags, estimate, custom_fields, url.",
+	Description: "List or filter the open tasks of one list, 100 a page. Extra fields: tags, estimate, custom_fields, url.",
 	Columns:     taskColumns, CommandColumns: taskCommandColumns,
 	Run: func(ctx context.Context, c *call, a taskListArgs) (tool.Result, error) {
 		scope := resolve.InList(a.List.ID)

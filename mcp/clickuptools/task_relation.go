@@ -98,7 +98,7 @@ func (a *dependencyArgs) relation() (clickup.Relation, string) {
 
 var taskAddDep = def[dependencyArgs]{
 	Name: "clickup_task_add_dep", Group: "task", Class: tool.Write,
-	Description: "Add a dependency: make a task wait on another, or block another.",
+	Description: "Add a dependency: make a task wait on another that blocks it, or block another.",
 	Run: func(ctx context.Context, c *call, a dependencyArgs) (tool.Result, error) {
 		if err := c.sameStyle(ctx, &a.Task.Ref, a.other()); err != nil {
 			return tool.Result{}, err
@@ -110,7 +110,7 @@ var taskAddDep = def[dependencyArgs]{
 
 var taskRemoveDep = def[dependencyArgs]{
 	Name: "clickup_task_remove_dep", Group: "task", Class: tool.Destructive,
-	Description: "Remove a dependency between two tasks.",
+	Description: "Remove a dependency, so that one task no longer blocks or waits on the other.",
 	Run: func(ctx context.Context, c *call, a dependencyArgs) (tool.Result, error) {
 		t, err := c.readPair(ctx, a.Task, a.other())
 		if err != nil {

@@ -29,7 +29,7 @@ type timeInStatusCommand struct {
 
 var taskTimeInStatus = def[timeInStatusArgs]{
 	Name: "clickup_task_time_in_status", Group: "task", Class: tool.Read,
-	Description:    "Get the minutes that tasks have spent in each status.",
+	Description:    "Get how long tasks have spent in each status, in minutes.",
 	CommandColumns: "task_id,status,time,current",
 	CommandArgs: tool.ConvertFrom(func(_ context.Context, a timeInStatusCommand) (timeInStatusArgs, error) {
 		if len(a.Tasks) == 1 {

@@ -32,7 +32,7 @@ type taskCreateArgs struct {
 
 var taskCreate = def[taskCreateArgs]{
 	Name: "clickup_task_create", Group: "task", Class: tool.Write,
-	Description: "Create a task or subtask, with everything set in one call.",
+	Description: "Create a task, bug or subtask, with everything set in one call.",
 	Columns:     taskColumns, CommandColumns: taskCommandColumns,
 	Run: func(ctx context.Context, c *call, a taskCreateArgs) (tool.Result, error) {
 		create, err := a.request(ctx, c)
@@ -82,12 +82,12 @@ type taskUpdateArgs struct {
 	Points       *float64         `json:"points" min:"0" help:"Sprint points"`
 	Parent       *task            `json:"parent" help:"Move it under this task"`
 	Fields       tool.NamedValues `json:"custom_fields" cli:"custom-field" help:"Fields and options by name; also as text: Severity=High. Empty clears"`
-	Archived     *bool            `json:"archived" help:"Archive or restore"`
+	Archived     *bool            `json:"archived" help:"true archives it, false restores it"`
 }
 
 var taskUpdate = def[taskUpdateArgs]{
 	Name: "clickup_task_update", Group: "task", Class: tool.Write,
-	Description: "Change a task: status, assignees, dates, tags, custom fields and more. Only what is given changes; none clears a date, estimate or priority.",
+	Description: "Change a task: rename, assign or archive it, or set its status (such as done), priority, due date, tags and custom fields. Only what is given changes; none clears a date, estimate or priority.",
 	Columns:     taskColumns, CommandColumns: taskCommandColumns,
 	Run: func(ctx context.Context, c *call, a taskUpdateArgs) (result tool.Result, err error) {
 		edit, ref := clickup.TaskEdit{TaskUpdate: a.update()}, a.Task.Ref

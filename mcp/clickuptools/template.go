@@ -22,7 +22,7 @@ type templateListArgs struct {
 
 var templateList = def[templateListArgs]{
 	Name: "clickup_template_list", Group: "template", Class: tool.Read,
-	Description: "List templates.",
+	Description: "List the templates for tasks, lists or folders.",
 	Columns:     "id,name",
 	Run: func(ctx context.Context, c *call, a templateListArgs) (tool.Result, error) {
 		pager := c.Templates.Tasks(a.Workspace.ID)

@@ -25,7 +25,7 @@ const (
 type timeListArgs struct {
 	inWorkspace
 	From      date       `json:"start_date"`
-	To        date       `json:"end_date" help:"Last day"`
+	To        date       `json:"end_date" help:"Last day, in the same forms"`
 	Task      task       `json:"task_id" xor:"place" fallback:"task"`
 	List      list       `json:"list_id" xor:"place"`
 	Folder    folder     `json:"folder_id" xor:"place" mcp:"-"`
@@ -52,7 +52,7 @@ func (o *timeOwners) Resolve(ctx context.Context, c *call) error {
 
 var timeList = def[timeListArgs]{
 	Name: "clickup_time_list", Group: "time", Class: tool.Read,
-	Description:    "List tracked time, by default your own of the last 30 days. Durations are ms.",
+	Description:    "List time entries: the hours tracked, by default your own of the last 30 days. Durations are ms.",
 	Columns:        timeColumns + ",description?",
 	CommandColumns: timeColumns,
 	Run: func(ctx context.Context, c *call, a timeListArgs) (tool.Result, error) {
@@ -86,7 +86,7 @@ type timeEntryArgs struct {
 
 var timeGet = def[timeEntryArgs]{
 	Name: "clickup_time_get", Group: "time", Class: tool.Read,
-	Description:    "Get a time entry.",
+	Description:    "Get one time entry, by an id from time_list.",
 	Columns:        endedTimeColumns + ",user?,description?,tags?",
 	CommandColumns: timeColumns + ",end?,user?,description?,tags?",
 	Run: func(ctx context.Context, c *call, a timeEntryArgs) (tool.Result, error) {
@@ -123,7 +123,7 @@ type timeCreateArgs struct {
 
 var timeCreate = def[timeCreateArgs]{
 	Name: "clickup_time_create", Group: "time", Class: tool.Write,
-	Description: "Log time already spent.",
+	Description: "Log time already spent, as a new time entry. To track from now on use time_start.",
 	Columns:     timeColumns,
 	Run: func(ctx context.Context, c *call, a timeCreateArgs) (tool.Result, error) {
 		return one(c.TimeEntries.Create(ctx, a.Workspace.ID, clickup.TimeEntryCreate{
@@ -143,7 +143,7 @@ type timeUpdateArgs struct {
 
 var timeUpdate = def[timeUpdateArgs]{
 	Name: "clickup_time_update", Group: "time", Class: tool.Write,
-	Description: "Change a time entry.",
+	Description: "Change a time entry's start, duration, description or whether it is billable.",
 	Columns:     timeColumns,
 	Run: func(ctx context.Context, c *call, a timeUpdateArgs) (tool.Result, error) {
 		return one(c.TimeEntries.Update(ctx, a.Workspace.ID, a.ID, clickup.TimeEntryUpdate{
@@ -164,7 +164,7 @@ var timeDelete = def[timeEntryArgs]{
 
 var timeStart = def[timerArgs]{
 	Name: "clickup_time_start", Group: "time", Class: tool.Write,
-	Description: "Start your timer now.",
+	Description: "Start your timer now, to track time on a task or on none.",
 	Columns:     timeColumns,
 	Run: func(ctx context.Context, c *call, a timerArgs) (tool.Result, error) {
 		return one(c.TimeEntries.Start(ctx, a.Workspace.ID, clickup.Timer{Task: a.Task.Ref, Description: a.Description, Billable: a.Billable}))
@@ -173,7 +173,7 @@ var timeStart = def[timerArgs]{
 
 var timeStop = def[inWorkspace]{
 	Name: "clickup_time_stop", Group: "time", Class: tool.Write,
-	Description:    "Stop your timer.",
+	Description:    "Stop your running timer, which saves its time entry.",
 	Columns:        endedTimeColumns,
 	CommandColumns: timeColumns,
 	Run: func(ctx context.Context, c *call, a inWorkspace) (tool.Result, error) {
@@ -183,7 +183,7 @@ var timeStop = def[inWorkspace]{
 
 var timeHistory = def[timeEntryArgs]{
 	Name: "clickup_time_history", Group: "time", Class: tool.Read,
-	Description:    "List the edits to a time entry.",
+	Description:    "List the edits to a time entry: what changed, and when.",
 	CommandColumns: "id,date,field,before,after",
 	Run: func(ctx context.Context, c *call, a timeEntryArgs) (tool.Result, error) {
 		changes, err := c.TimeEntries.History(ctx, a.Workspace.ID, a.ID)

@@ -26,7 +26,7 @@ type timeTaggingArgs struct {
 
 var timeAddTags = def[timeTaggingArgs]{
 	Name: "clickup_time_add_tags", Group: "time", Class: tool.Write,
-	Description: "Tag time entries.",
+	Description: "Put tags on time entries. They are separate from task tags.",
 	Run: func(ctx context.Context, c *call, a timeTaggingArgs) (tool.Result, error) {
 		known, err := c.TimeEntries.Tags(ctx, a.Workspace.ID)
 		if err != nil {
@@ -45,7 +45,7 @@ var timeAddTags = def[timeTaggingArgs]{
 
 var timeRemoveTags = def[timeTaggingArgs]{
 	Name: "clickup_time_remove_tags", Group: "time", Class: tool.Destructive,
-	Description: "Untag time entries.",
+	Description: "Take tags off time entries.",
 	Run: func(ctx context.Context, c *call, a timeTaggingArgs) (tool.Result, error) {
 		names, err := c.names.TimeTags(ctx, a.Tags...)
 		if err == nil {

@@ -58,7 +58,7 @@ type userInviteArgs struct {
 
 var userInvite = def[userInviteArgs]{
 	Name: "clickup_user_invite", Group: "user", Class: tool.Write, Admin: true,
-	Description: "Invite a member, using a paid seat (Enterprise).",
+	Description: "Invite a member to the workspace by email, using a paid seat (Enterprise).",
 	Columns:     "id,username,email", CommandColumns: personCommandColumns,
 	Run: func(ctx context.Context, c *call, a userInviteArgs) (tool.Result, error) {
 		member, err := c.Users.Invite(ctx, a.Workspace.ID, clickup.UserInvite{Email: a.Email, Admin: a.Admin, CustomRoleID: a.Role.ID})
@@ -73,7 +73,7 @@ type userArgs struct {
 
 var userGet = def[userArgs]{
 	Name: "clickup_user_get", Group: "user", Class: tool.Read,
-	Description: "Get a member's role (Enterprise).",
+	Description: "Get a member's profile and role (Enterprise).",
 	Columns:     "user,role,role_name,id,email,custom_role?", CommandColumns: personCommandColumns + ",custom_role?",
 	Run: func(ctx context.Context, c *call, a userArgs) (tool.Result, error) {
 		member, err := c.Users.Get(ctx, a.Workspace.ID, a.User.ID, clickup.MemberOptions{})
@@ -84,13 +84,13 @@ var userGet = def[userArgs]{
 type userUpdateArgs struct {
 	userArgs
 	Username string     `json:"username" help:"New name"`
-	Admin    *bool      `json:"admin" help:"Grant or revoke"`
+	Admin    *bool      `json:"admin" help:"true makes them an admin, false a member"`
 	Role     customRole `json:"custom_role_id" cli:"custom-role-id,role" mcp:"-"`
 }
 
 var userUpdate = def[userUpdateArgs]{
 	Name: "clickup_user_update", Group: "user", Class: tool.Write, Admin: true,
-	Description: "Change a member (Enterprise).",
+	Description: "Rename a member, or grant or revoke admin rights (Enterprise).",
 	Columns:     personCommandColumns,
 	Run: func(ctx context.Context, c *call, a userUpdateArgs) (tool.Result, error) {
 		member, err := c.Users.Update(ctx, a.Workspace.ID, a.User.ID, clickup.UserUpdate{

@@ -73,7 +73,7 @@ type newView struct {
 
 type viewCreateArgs struct {
 	Scope   string `json:"scope" required:"" enum:"space,folder,list,team" help:"Where; team is the workspace"`
-	ScopeID string `json:"scope_id" help:"Its name or id"`
+	ScopeID string `json:"scope_id" help:"Name or id of that space, folder or list"`
 	newView
 }
 
@@ -116,7 +116,7 @@ func viewCreateFromFlags(_ context.Context, f viewCreateFlags) (viewCreateArgs, 
 
 var viewCreate = def[viewCreateArgs]{
 	Name: "clickup_view_create", Group: "view", Class: tool.Write,
-	Description: "Create a view.",
+	Description: "Create a saved view, such as a board, calendar or Gantt chart.",
 	Columns:     viewColumns,
 	CommandArgs: tool.ConvertFrom(viewCreateFromFlags),
 	Run: func(ctx context.Context, c *call, a viewCreateArgs) (tool.Result, error) {
@@ -131,7 +131,7 @@ var viewCreate = def[viewCreateArgs]{
 type viewUpdateArgs struct {
 	viewArgs
 	Name *string  `json:"name" help:"New name"`
-	Type viewType `json:"type" cli:"view-type" help:"New type"`
+	Type viewType `json:"type" cli:"view-type" help:"New type, such as list or board"`
 }
 
 var viewUpdate = def[viewUpdateArgs]{

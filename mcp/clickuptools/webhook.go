@@ -27,7 +27,7 @@ type webhookListArgs struct {
 
 var webhookList = def[webhookListArgs]{
 	Name: "clickup_webhook_list", Group: "webhook", Class: tool.Read,
-	Description: "List your webhooks.",
+	Description: "List your webhooks, with their events and whether they are failing.",
 	Columns:     webhookColumns, CommandColumns: webhookCommandColumns + ",secret?",
 	Run: func(ctx context.Context, c *call, a webhookListArgs) (tool.Result, error) {
 		hooks, err := c.Webhooks.List(ctx, a.Workspace.ID)
@@ -50,7 +50,7 @@ type webhookCreateArgs struct {
 
 var webhookCreate = def[webhookCreateArgs]{
 	Name: "clickup_webhook_create", Group: "webhook", Class: tool.Write,
-	Description: "Send events to a URL. Shows the signing secret only now.",
+	Description: "Have ClickUp notify a URL whenever events happen. Shows the signing secret only now.",
 	Columns:     webhookColumns + ",secret", CommandColumns: webhookCommandColumns + ",secret",
 	Run: func(ctx context.Context, c *call, a webhookCreateArgs) (tool.Result, error) {
 		hook, err := c.Webhooks.Create(ctx, a.Workspace.ID, clickup.WebhookCreate{
@@ -68,13 +68,13 @@ type webhookUpdateArgs struct {
 	inWorkspace
 	webhookArgs
 	Endpoint string              `json:"endpoint" help:"New URL"`
-	Events   []clickup.EventType `json:"events" cli:"event" help:"Replaces all"`
-	Status   string              `json:"status" enum:"active,inactive,suspended" help:"Resume or pause"`
+	Events   []clickup.EventType `json:"events" cli:"event" help:"Replaces all of its events"`
+	Status   string              `json:"status" enum:"active,inactive,suspended" help:"active resumes it, inactive pauses it"`
 }
 
 var webhookUpdate = def[webhookUpdateArgs]{
 	Name: "clickup_webhook_update", Group: "webhook", Class: tool.Write,
-	Description: "Change a webhook, keeping the rest.",
+	Description: "Pause or resume a webhook, or change its URL or events, keeping the rest.",
 	Columns:     webhookColumns, CommandColumns: webhookCommandColumns,
 	Run: func(ctx context.Context, c *call, a webhookUpdateArgs) (tool.Result, error) {
 		if a.Status == "suspended" { // which only ClickUp can set
@@ -88,7 +88,7 @@ var webhookUpdate = def[webhookUpdateArgs]{
 
 var webhookDelete = def[webhookArgs]{
 	Name: "clickup_webhook_delete", Group: "webhook", Class: tool.Destructive,
-	Description: "Delete a webhook.",
+	Description: "Delete a webhook, so that its URL gets no more events.",
 	Run: func(ctx context.Context, c *call, a webhookArgs) (tool.Result, error) {
 		return done(c.Webhooks.Delete(ctx, a.Webhook), "Webhook %s deleted", a.Webhook)
 	},

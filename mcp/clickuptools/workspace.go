@@ -13,7 +13,7 @@ func workspaceTools() group { return group{workspaceList, workspaceSeats, worksp
 
 var workspaceList = def[struct{}]{
 	Name: "clickup_workspace_list", Group: "workspace", Class: tool.Read,
-	Description: "List workspaces. Their id is other tools' team_id.",
+	Description: "List the workspaces that you can access. Their id is other tools' team_id.",
 	Columns:     "id,name,members",
 	Run: func(ctx context.Context, c *call, _ struct{}) (tool.Result, error) {
 		workspaces, err := c.Workspaces.List(ctx)
@@ -47,7 +47,7 @@ func seatCell(key string, count clickup.SeatCount) compact.Cell {
 
 var workspacePlan = def[inWorkspace]{
 	Name: "clickup_workspace_plan", Group: "workspace", Class: tool.Read,
-	Description: "Get the subscription plan.",
+	Description: "Get the workspace's subscription plan, such as Free or Business.",
 	Run: func(ctx context.Context, c *call, a inWorkspace) (tool.Result, error) {
 		plan, err := c.Workspaces.Plan(ctx, a.Workspace.ID)
 		return tool.Result{Message: "Plan: " + plan.Name, Object: plan.JSON()}, err

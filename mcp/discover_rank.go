@@ -5,7 +5,6 @@ import (
 	"math"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/clickcrew/clickcrew/mcp/tool"
 )
@@ -17,6 +16,10 @@ const (
 	argumentWeight    = 0.4
 	synonymWeight     = 0.7
 
+	// What is left of a tool's score if its class does not suit the query, and if no word of its name is in it.
+	wrongClass  = 0.6
+	strangeName = 0.5
+
 	// BM25's usual constants.
 	saturation    = 1.2
 	lengthPenalty = 0.75
@@ -24,35 +27,18 @@ const (
 	maxQueryWords = 200
 )
 
-const stopWords = " a an and are as at be been by can do does for from has have i in is it its of on or our please that the their there these this to us was we with "
-
-// synonyms lead from the words that people use to the first word of each line, which tools use.
-const synonyms = `
-create add new make
-add create put
-update change edit modify rename set
-delete remove erase drop
-remove delete
-get show read detail fetch
-list show all which what
-search find look
-send post write
-task ticket issue
-doc document
-user person people member
-`
-
 // index ranks tools for a query by BM25F: one score over name, description and arguments.
 type index struct {
-	names    []string
+	tools    []tool.Tool
+	names    [][]string                 // the stems of each tool's name
 	weights  map[string]map[int]float64 // by stem, then by tool
 	synonyms map[string][]string
 }
 
 func newIndex(tools []tool.Tool) *index {
-	x := &index{weights: map[string]map[int]float64{}, synonyms: map[string][]string{}}
+	x := &index{tools: tools, weights: map[string]map[int]float64{}, synonyms: readThesaurus()}
 	for _, t := range tools {
-		x.names = append(x.names, t.Name)
+		x.names = append(x.names, stems(t.Name))
 	}
 	x.add(tools, nameWeight, func(t tool.Tool) string { return t.Name })
 	x.add(tools, descriptionWeight, func(t tool.Tool) string { return t.Description })
@@ -63,12 +49,6 @@ func newIndex(tools []tool.Tool) *index {
 		}
 		return strings.Join(words, " ")
 	})
-	for line := range strings.Lines(strings.TrimSpace(synonyms)) {
-		words := stems(line)
-		for _, word := range words[1:] {
-			x.synonyms[word] = append(x.synonyms[word], words[0])
-		}
-	}
 	return x
 }
 
@@ -92,14 +72,16 @@ func (x *index) add(tools []tool.Tool, weight float64, part func(tool.Tool) stri
 
 // search returns the positions of the best tools, the best first. A tool's name finds it alone.
 func (x *index) search(query string, most int) []int {
-	if i := slices.Index(x.names, strings.TrimSpace(query)); i >= 0 {
+	if i := slices.IndexFunc(x.tools, func(t tool.Tool) bool { return t.Name == strings.TrimSpace(query) }); i >= 0 {
 		return []int{i}
 	}
-	words := stems(query)
-	words = slices.Compact(slices.Sorted(slices.Values(words[:min(len(words), maxQueryWords)])))
-	scores := make([]float64, len(x.names))
+	said := splitWords(query)
+	said = said[:min(len(said), maxQueryWords)]
+	words := slices.Compact(slices.Sorted(slices.Values(append(stems(strings.Join(said, " ")), x.compounds(said)...))))
+	class := x.classMeant(said)
+	scores := make([]float64, len(x.tools))
 	var found []int
-	for i := range scores {
+	for i, t := range x.tools {
 		for _, word := range words {
 			best := x.score(word, i)
 			for _, synonym := range x.synonyms[word] {
@@ -107,9 +89,14 @@ func (x *index) search(query string, most int) []int {
 			}
 			scores[i] += best
 		}
-		if scores[i] > 0 {
-			found = append(found, i)
+		if scores[i] == 0 {
+			continue
 		}
+		scores[i] *= strangeName + (1-strangeName)*x.shareOfName(words, i)
+		if class != "" && t.Class != class {
+			scores[i] *= wrongClass
+		}
+		found = append(found, i)
 	}
 	slices.SortStableFunc(found, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
 	return found[:min(len(found), most)]
@@ -117,35 +104,57 @@ func (x *index) search(query string, most int) []int {
 
 func (x *index) score(word string, i int) float64 {
 	weight, having := x.weights[word][i], float64(len(x.weights[word]))
-	rarity := math.Log(1 + (float64(len(x.names))-having+0.5)/(having+0.5))
+	rarity := math.Log(1 + (float64(len(x.tools))-having+0.5)/(having+0.5))
 	return rarity * weight / (saturation + weight)
 }
 
-func stems(text string) []string {
-	var found []string
-	for word := range strings.FieldsFuncSeq(strings.ToLower(text), func(r rune) bool { return !unicode.IsLetter(r) }) {
-		if len(word) > 1 && !strings.Contains(stopWords, " "+word+" ") {
-			found = append(found, stem(word))
+// compounds returns the known words that the query writes apart: "web hook", "who am I", "get rid".
+func (x *index) compounds(said []string) (found []string) {
+	for i := range said {
+		for end := i + 2; end <= min(i+3, len(said)); end++ {
+			if word := stem(strings.Join(said[i:end], "")); x.weights[word] != nil || x.synonyms[word] != nil {
+				found = append(found, word)
+			}
 		}
 	}
 	return found
 }
 
-// stem gives the forms of an English word one spelling: tag, tags, tagged; reply, replies; share, sharing.
-func stem(word string) string {
-	cut := func(suffixes ...string) {
-		for _, suffix := range suffixes {
-			if rest, ok := strings.CutSuffix(word, suffix); ok && len(rest) >= 3 {
-				word = rest
-				return
+// shareOfName is how much of a tool's name the words account for. It puts
+// task_update before task_set_estimate when nothing speaks of an estimate.
+func (x *index) shareOfName(words []string, i int) float64 {
+	covered := 0
+	for _, part := range x.names[i] {
+		if slices.ContainsFunc(words, func(word string) bool { return word == part || slices.Contains(x.synonyms[word], part) }) {
+			covered++
+		}
+	}
+	return float64(covered) / float64(max(1, len(x.names[i])))
+}
+
+// classMeant goes by how a request opens: a question reads, and an order says what it does. It is "" when unsure.
+func (x *index) classMeant(said []string) tool.Class {
+	said = withoutCourtesy(said)
+	switch {
+	case len(said) == 0:
+		return ""
+	case among(questionWords, said[0]):
+		return tool.Read
+	case x.isName(said):
+		return ""
+	}
+	opening := append(x.compounds(said[:min(2, len(said))]), stem(said[0]))
+	for _, word := range opening {
+		for _, meaning := range append([]string{word}, x.synonyms[word]...) {
+			if class, ok := verbClass(meaning); ok {
+				return class
 			}
 		}
 	}
-	cut("s")
-	cut("ing", "ed")
-	cut("ie", "e", "y", "i", "s")
-	if n := len(word); n > 3 && word[n-1] == word[n-2] {
-		word = word[:n-1]
-	}
-	return word
+	return ""
+}
+
+// isName reports whether the query is a tool's name in words, such as "list delete", which opens with a noun.
+func (x *index) isName(said []string) bool {
+	return slices.ContainsFunc(x.tools, func(t tool.Tool) bool { return strings.HasSuffix("_"+t.Name, "_"+strings.Join(said, "_")) })
 }

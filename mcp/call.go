@@ -58,7 +58,7 @@ func failure(err error) *sdk.CallToolResult {
 
 // invoke runs a tool inside the hook, and logs it.
 func (s *Server) invoke(ctx context.Context, call Call) (text string, err error) {
-	defer func(start time.Time) { s.logCall(ctx, call.Tool.Name, time.Since(start), err) }(time.Now())
+	defer func(start time.Time) { s.logCall(ctx, call.Tool.Name, outcomeOf(err), time.Since(start)) }(time.Now())
 	defer s.recoverPanic(ctx, call.Tool.Name, &err)
 
 	ran := false
@@ -96,19 +96,22 @@ func (s *Server) recoverPanic(ctx context.Context, in string, err *error) {
 	}
 }
 
-// logCall leaves out the error's text, which may quote arguments.
-func (s *Server) logCall(ctx context.Context, name string, took time.Duration, err error) {
-	outcome := "error"
+// outcomeOf leaves out the error's text, which may quote arguments.
+func outcomeOf(err error) string {
 	switch {
 	case err == nil:
-		outcome = "ok"
+		return "ok"
 	case errors.Is(err, errPanic):
-		outcome = "panic"
+		return "panic"
 	case errors.Is(err, context.Canceled):
-		outcome = "cancelled"
+		return "cancelled"
 	case errors.Is(err, context.DeadlineExceeded):
-		outcome = "timeout"
+		return "timeout"
 	}
+	return "error"
+}
+
+func (s *Server) logCall(ctx context.Context, name, outcome string, took time.Duration) {
 	var who slog.Attr
 	if caller, ok := CallerOf(ctx); ok {
 		who = slog.String("who", caller.Name)

@@ -169,6 +169,10 @@ func paddedCall(id, size int) string {
 
 const stepsWithProgress = `{"jsonrpc":"2.0","id":1,"method":"tools/call","params":{"name":"test_steps","_meta":{"progressToken":"p"}}}`
 
+const listenForChanges = `{"jsonrpc":"2.0","id":3,"method":"subscriptions/listen","params":{` +
+	`"notifications":{"toolsListChanged":true,"promptsListChanged":true,"resourcesListChanged":true,"resourceSubscriptions":["note:1"]},` +
+	`"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}}}`
+
 // pipe gives the server some lines, as a script would, and returns all that it says.
 func pipe(t testing.TB, server *mcp.Server, lines ...string) (said []message) {
 	t.Helper()

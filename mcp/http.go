@@ -37,7 +37,8 @@ type HTTPConfig struct {
 	PublicURL string
 	// MaxWait is how long a request waits, when its caller has [Config.MaxCalls] running, before it gets 429.
 	MaxWait time.Duration
-	// StallTimeout is how long a client may pause while it sends a body. The whole body has [Config.CallTimeout].
+	// StallTimeout is how long a client may pause while it sends a body, and how long the
+	// Authenticator may take. The whole body has [Config.CallTimeout].
 	StallTimeout time.Duration
 }
 
@@ -120,7 +121,7 @@ func (h *handler) serve(w http.ResponseWriter, r *http.Request) *refusal {
 	} else if r.Method != http.MethodPost {
 		return refuse(http.StatusMethodNotAllowed, "Method not allowed: this server is stateless, and takes only POST")
 	}
-	caller, err := h.config.Authenticator(r)
+	caller, err := h.authenticate(r)
 	if errors.Is(err, ErrUnauthorized) {
 		return refuse(http.StatusUnauthorized, "Unauthorized: send a valid token as Authorization: Bearer TOKEN")
 	} else if err != nil {
@@ -161,6 +162,13 @@ func (h *handler) serve(w http.ResponseWriter, r *http.Request) *refusal {
 		h.json.ServeHTTP(w, r)
 	}
 	return nil
+}
+
+// authenticate has a deadline, so that requests do not pile up behind a database that hangs.
+func (h *handler) authenticate(r *http.Request) (Caller, error) {
+	ctx, cancel := context.WithTimeout(r.Context(), h.config.StallTimeout)
+	defer cancel()
+	return h.config.Authenticator(r.WithContext(ctx))
 }
 
 func (h *handler) catalogueFor(filter Filter) *catalogue {

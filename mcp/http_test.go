@@ -93,7 +93,32 @@ func TestSDKClientOverHTTP(t *testing.T) {
 	assert.ErrorContains(t, err, "not allowed for this token")
 	assert.JSONEq(t, `{"message":"private words"}`, callText(t, session, "note_get", textArgs{"private words"}))
 	assert.Contains(t, log.String(), "msg=call who=first tool=note_get outcome=ok duration=")
-	assert.NotContains(t, log.String(), "private words")
+	assert.Contains(t, log.String(), "who=first tool=user_invite outcome=denied")
+	_, err = session.CallTool(t.Context(), &sdk.CallToolParams{Name: "private_words"})
+	assert.ErrorContains(t, err, "Method not found")
+	assert.Contains(t, log.String(), `who=first tool="" outcome=unknown`)
+	assert.NotContains(t, log.String(), "words")
+}
+
+func TestAuthenticatorThatHangsGets503(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		start := time.Now()
+		handler := newHandler(t, mcp.Config{}, mcp.HTTPConfig{Authenticator: func(r *http.Request) (mcp.Caller, error) {
+			return mcp.Caller{}, pause(r.Context(), time.Hour)
+		}})
+		assert.Equal(t, http.StatusServiceUnavailable, post(t.Context(), handler, listTools).Code)
+		assert.Equal(t, mcp.DefaultStallTimeout, time.Since(start))
+	})
+}
+
+// A stream that stayed open would hold one of its caller's slots, and keep the server from stopping.
+func TestListeningOverHTTPEndsAtOnce(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		handler := newHandler(t, mcp.Config{Prompts: []mcp.Prompt{{Name: "any"}}}, mcp.HTTPConfig{})
+		w := post(t.Context(), handler, listenForChanges, "Mcp-Protocol-Version: 2026-07-28", "Mcp-Method: subscriptions/listen")
+		assert.Equal(t, http.StatusOK, w.Code, w.Body)
+		assert.Contains(t, w.Body.String(), `"id":3,"result"`)
+	})
 }
 
 func TestBadHTTPConfig(t *testing.T) {

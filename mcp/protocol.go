@@ -102,7 +102,7 @@ func (s *Server) callTool(ctx context.Context, client *peer, request *sdk.CallTo
 	case name == "":
 		result = failure(errors.New("Missing tool name")) //nolint:staticcheck // the words of clickup-cli
 	case !found:
-		return nil, s.noSuchTool(name, client)
+		return nil, s.noSuchTool(ctx, name, client)
 	default:
 		result = s.answer(ctx, o, client.slots, request)
 	}
@@ -129,14 +129,17 @@ type textBlock struct {
 	Text string `json:"text"`
 }
 
-func (s *Server) noSuchTool(name string, client *peer) error {
+// noSuchTool logs only a name that the server has, since any other is the client's own text.
+func (s *Server) noSuchTool(ctx context.Context, name string, client *peer) error {
 	message := fmt.Sprintf("Method not found: %.100s", name)
-	if client.caller != nil && slices.ContainsFunc(s.offers, func(o *offer) bool { return o.tool.Name == name }) {
-		return methodNotFound(message + " (not allowed for this token)")
-	}
 	if slices.ContainsFunc(s.config.Tools, func(t tool.Tool) bool { return t.Name == name }) {
+		s.logCall(ctx, name, "denied", 0)
+		if client.caller != nil && slices.ContainsFunc(s.offers, func(o *offer) bool { return o.tool.Name == name }) {
+			return methodNotFound(message + " (not allowed for this token)")
+		}
 		return methodNotFound(message + " (filtered out at startup)")
 	}
+	s.logCall(ctx, "", "unknown", 0)
 	var names []string
 	for _, o := range client.catalogue.offers {
 		names = append(names, o.tool.Name)

@@ -92,10 +92,8 @@ func TestLinesAsShellsWriteThem(t *testing.T) {
 
 func TestEOFAnswersPendingCallsButDoesNotListen(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		listen := `{"jsonrpc":"2.0","id":3,"method":"subscriptions/listen","params":{"notifications":{"toolsListChanged":true},` +
-			`"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}}}`
 		var answered []string
-		for _, m := range pipe(t, newServer(t, mcp.Config{}), sleepOf(1, 2*time.Second), sleepOf(2, time.Second), listen) {
+		for _, m := range pipe(t, newServer(t, mcp.Config{}), sleepOf(1, 2*time.Second), sleepOf(2, time.Second), listenForChanges) {
 			assert.Zero(t, m.Error)
 			if m.Method == "" {
 				assert.False(t, m.Result.IsError)

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -54,6 +55,10 @@ func run(ctx context.Context, a *app.App, args []string) error {
 	}
 	if strings.HasPrefix(selected.Name, "clickup_") && a.Flags.Lists != nil {
 		return errors.New("--lists confines only the work tools: leave it out, or use --list")
+	}
+
+	if a.Flags.As == "" && slices.ContainsFunc(parsed.Path, func(p *kong.Path) bool { return p.Flag != nil && p.Flag.Name == "as" }) {
+		return errors.New("--as is empty: name a member, or leave it out to act as the owner")
 	}
 
 	progress := newProgress(a)

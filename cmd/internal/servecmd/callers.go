@@ -59,6 +59,9 @@ func (c *callers) api(ctx context.Context) (none clickuptools.Session, _ error) 
 	if err != nil {
 		return none, err
 	}
+	if len(bearer.ListIDs) > 0 { // a token that a program issued need not have a filter to match
+		return none, errors.New("this token is confined to some lists, and the clickup_* tools cannot be: use the work tools")
+	}
 	account, err := c.accounts(ctx)
 	if err != nil {
 		return none, err

@@ -2,7 +2,6 @@ package servecmd
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/clickcrew/clickcrew/cmd/internal/app"
@@ -20,16 +19,26 @@ type filterArgs struct {
 
 // filterOrEnv lets each flag replace its own variable.
 func (f filterArgs) filterOrEnv(a *app.App) mcp.Filter {
-	// Any case counts, since passing over TRUE would leave writes on.
-	readOnly := slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(a.Getenv("CLICKUP_MCP_READ_ONLY")))
 	return mcp.Filter{
 		Profile:       cmp.Or(f.Profile, a.Getenv("CLICKUP_MCP_PROFILE")),
-		ReadOnly:      f.ReadOnly || readOnly,
+		ReadOnly:      f.ReadOnly || readOnlyVariable(a),
 		Groups:        listSetting(a, f.Groups, "CLICKUP_MCP_GROUPS"),
 		ExcludeGroups: listSetting(a, f.ExcludeGroups, "CLICKUP_MCP_EXCLUDE_GROUPS"),
 		Tools:         listSetting(a, f.Tools, "CLICKUP_MCP_TOOLS"),
 		ExcludeTools:  listSetting(a, f.ExcludeTools, "CLICKUP_MCP_EXCLUDE_TOOLS"),
 	}
+}
+
+// readOnlyVariable takes any case, since passing over TRUE would leave writes on.
+func readOnlyVariable(a *app.App) bool {
+	switch value := a.Getenv("CLICKUP_MCP_READ_ONLY"); strings.ToLower(value) {
+	case "1", "true", "yes", "on":
+		return true
+	case "", "0", "false", "no", "off":
+	default:
+		a.Notef("Warning: CLICKUP_MCP_READ_ONLY is %q, which leaves writes on. To turn them off, set it to true.", value)
+	}
+	return false
 }
 
 func (f filterArgs) filter() mcp.Filter {

@@ -1,6 +1,8 @@
 package servecmd
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"crypto/tls"
 	"errors"
@@ -9,6 +11,7 @@ import (
 	"net"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/clickcrew/clickcrew/cmd/internal/app"
@@ -18,14 +21,16 @@ import (
 )
 
 type httpArgs struct {
-	HTTP      string `json:"http" help:"Serve HTTP on this address, such as localhost:4000, in place of stdio"`
-	PublicURL string `json:"public_url" help:"Where clients reach the server, if that is not its address"`
-	TLSCert   string `json:"tls_cert" help:"Certificate file, to serve HTTPS"`
-	TLSKey    string `json:"tls_key" help:"The certificate's key file"`
+	HTTP      *string `json:"http" help:"Serve HTTP on this address, such as localhost:4000, in place of stdio"`
+	PublicURL string  `json:"public_url" help:"Where clients reach the server, if that is not its address"`
+	TLSCert   string  `json:"tls_cert" help:"Certificate file, to serve HTTPS"`
+	TLSKey    string  `json:"tls_key" help:"The certificate's key file"`
 }
 
 func serveHTTP(ctx context.Context, a *app.App, sets toolsets, args serveArgs) error {
 	switch {
+	case strings.TrimSpace(*args.HTTP) == "":
+		return errors.New("--http is empty: give an address such as localhost:4000, or leave it out to serve on stdio")
 	case a.Flags.As != "":
 		return errors.New("over HTTP each token says who acts: give --as to `token create`")
 	case sets.api && a.Settings.Backend == app.Board:
@@ -65,7 +70,11 @@ func serveHTTP(ctx context.Context, a *app.App, sets toolsets, args serveArgs) e
 	routes.Handle("/mcp", handler)
 	routes.Handle("/mcp/{$}", handler)
 	routes.Handle("GET /healthz", health(store))
-	a.Notef("%s\nServing at %s", server.Summary(), endpoint)
+	a.Notef("%s", server.Summary())
+	if sets.api {
+		a.Notef("%s", noAdminTools)
+	}
+	a.Notef("Serving at %s (listening on %s)", endpoint, listener.Addr())
 	return serveUntilDone(ctx, listener, routes, config.Logger)
 }
 
@@ -80,7 +89,7 @@ func (args httpArgs) listen(ctx context.Context, a *app.App) (_ net.Listener, en
 	if err != nil {
 		return nil, "", err
 	}
-	listener, err := app.Listen(ctx, args.HTTP)
+	listener, err := app.Listen(ctx, *args.HTTP)
 	if err != nil {
 		return nil, "", err
 	}
@@ -91,7 +100,7 @@ func (args httpArgs) listen(ctx context.Context, a *app.App) (_ net.Listener, en
 		a.Notef("Warning: tokens cross the network in the clear, unless a proxy in front adds TLS. --tls-cert and --tls-key serve HTTPS.")
 	}
 	if endpoint == "" {
-		host, _, _ := net.SplitHostPort(args.HTTP)
+		host, _, _ := net.SplitHostPort(*args.HTTP)
 		if host == "" || address.IP.IsUnspecified() {
 			host = "localhost"
 		}
@@ -107,8 +116,11 @@ func (args httpArgs) tlsConfig(a *app.App) (*tls.Config, error) {
 	case args.TLSCert == "" || args.TLSKey == "":
 		return nil, errors.New("--tls-cert and --tls-key go together: give both")
 	}
-	certificate, err := tls.LoadX509KeyPair(a.Path(args.TLSCert), a.Path(args.TLSKey))
-	if err != nil {
+	chain, chainErr := a.ReadFile(args.TLSCert)
+	key, keyErr := a.ReadFile(args.TLSKey)
+	bom := []byte("\uFEFF") // Windows editors add it, and it hides the first block
+	certificate, err := tls.X509KeyPair(bytes.TrimPrefix(chain, bom), bytes.TrimPrefix(key, bom))
+	if err = cmp.Or(chainErr, keyErr, err); err != nil {
 		return nil, fmt.Errorf("--tls-cert and --tls-key take PEM files: %w", err)
 	}
 	return &tls.Config{Certificates: []tls.Certificate{certificate}}, nil

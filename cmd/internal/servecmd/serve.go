@@ -36,10 +36,14 @@ var serve = app.Command[serveArgs]{
 			// The live heap is small and each call leaves much garbage, so the default collects every few calls.
 			debug.SetGCPercent(400)
 		}
+		// Not an error, since host configs that pass these work with clickup-cli.
+		if f := a.Flags.Output; f.Fields != nil || f.JQ != "" || f.Quiet || f.NoHeader {
+			a.Notef("Warning: --fields, --jq, --no-header and -q do not change what a server answers. Each reading tool takes fields.")
+		}
 		sets, err := chooseToolsets(a, args.Toolset)
 		switch {
 		case err != nil:
-		case args.HTTP != "":
+		case args.HTTP != nil:
 			err = serveHTTP(ctx, a, sets, args)
 		case args.httpArgs != httpArgs{}:
 			err = errors.New("--public-url, --tls-cert and --tls-key are for HTTP: add --http localhost:4000")

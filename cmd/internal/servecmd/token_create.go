@@ -22,8 +22,8 @@ import (
 )
 
 type createArgs struct {
-	Name    string `json:"name" required:"" help:"What to call it, in lists and logs"`
-	Expires string `json:"expires" help:"When it ends: 90d, 12h or 2027-06-30; by default never"`
+	Name    string  `json:"name" required:"" help:"What to call it, in lists and logs"`
+	Expires *string `json:"expires" help:"When it ends: 90d, 12h or 2027-06-30; by default never"`
 	filterArgs
 	AnyWorkspace bool   `json:"any_workspace" help:"Allow the clickup_* tools, though they reach every workspace of your ClickUp account"`
 	PublicURL    string `json:"public_url" help:"The server's URL, for the snippets (http://localhost:4000)"`
@@ -37,6 +37,9 @@ var createToken = app.Command[createArgs]{
 		endpoint, err := publicEndpoint(cmp.Or(args.PublicURL, "http://localhost:4000"))
 		if err != nil {
 			return tool.Result{}, err
+		}
+		if a.Flags.Fields != nil && !slices.Contains(a.Flags.Fields, "token") {
+			return tool.Result{}, errors.New("a token is shown only once, so --fields must include token")
 		}
 		created, err := issue(ctx, a, args, endpoint)
 		switch {
@@ -80,10 +83,10 @@ func grantFor(ctx context.Context, a *app.App, args createArgs) (none token.Gran
 	work := worktools.Tools(a.Board)
 	tools := work
 	if !onBoard {
-		tools = append(slices.DeleteFunc(clickuptools.Tools(a.Session), func(t tool.Tool) bool { return t.Admin }), work...)
+		tools = append(clickuptools.Tools(a.Session), work...)
 	}
 	filter := args.filter()
-	if _, err := filter.Apply(tools); err != nil {
+	if err := checkFilter(filter, tools); err != nil {
 		return none, err
 	}
 
@@ -107,13 +110,28 @@ func grantFor(ctx context.Context, a *app.App, args createArgs) (none token.Gran
 			return none, err
 		}
 	}
-	if _, err := filter.Apply(tools); err != nil {
-		return none, err
+	if checkFilter(filter, tools) != nil {
+		return none, errors.New("the filter leaves none of the tools that this token can have: name the groups work, queue or wiki, or their tools")
 	}
 	return token.Grant{
 		Backend: token.Backend(a.Settings.Backend), WorkspaceID: me.WorkspaceID, MemberID: me.ID, MemberName: me.Name,
 		Filter: token.Filter(filter), ListIDs: lists, AnyWorkspace: args.AnyWorkspace,
 	}, nil
+}
+
+const noAdminTools = "No token gets a tool that writes members, guests, groups or ACLs."
+
+// checkFilter also refuses a filter that asks for what no token gets.
+func checkFilter(filter mcp.Filter, tools []tool.Tool) error {
+	left, err := filter.Apply(tools)
+	if err != nil {
+		return err
+	}
+	admin := slices.IndexFunc(left, func(t tool.Tool) bool { return t.Admin })
+	if admin >= 0 && (filter.Tools != nil || !slices.ContainsFunc(left, func(t tool.Tool) bool { return !t.Admin })) {
+		return fmt.Errorf("%s works only on stdio, so leave it out. %s", left[admin].Name, noAdminTools)
+	}
+	return nil
 }
 
 func wikiWrites(work []tool.Tool) (names []string) {
@@ -152,12 +170,13 @@ func confineOnClickUp(ctx context.Context, a *app.App, args createArgs, filter m
 	return filter, nil
 }
 
-// parseExpiry reads a number of days, a shorter length of time, or a date, which counts in full. "" is never.
-func parseExpiry(text string, now time.Time) (expires time.Time, _ error) {
-	text = strings.TrimPrefix(strings.TrimSpace(text), "+")
-	if text == "" || strings.EqualFold(text, "never") {
+// parseExpiry reads a number of days, a shorter length of time, or a date, which counts in full.
+// An empty value is refused: it is more likely an unset variable than a wish for a token that never ends.
+func parseExpiry(given *string, now time.Time) (expires time.Time, _ error) {
+	if given == nil || strings.EqualFold(*given, "never") {
 		return time.Time{}, nil
 	}
+	text := strings.TrimPrefix(strings.TrimSpace(*given), "+")
 	number, unit := strings.TrimSpace(strings.TrimRight(strings.ToLower(text), "days")), strings.TrimLeft(strings.ToLower(text), "0123456789. ")
 	days, daysErr := strconv.ParseUint(number, 10, 16)
 	if daysErr == nil && slices.Contains([]string{"d", "day", "days"}, unit) {

@@ -6,6 +6,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"slices"
 
@@ -19,13 +20,13 @@ import (
 )
 
 func main() {
-	if err := run(context.Background(), os.Args[1:]); err != nil {
+	if err := run(context.Background(), os.Stdout, os.Args[1:]); err != nil {
 		fmt.Fprintln(os.Stderr, "Error:", err)
 		os.Exit(1)
 	}
 }
 
-func run(ctx context.Context, args []string) error {
+func run(ctx context.Context, out io.Writer, args []string) error {
 	client, err := clickup.New(clickup.Config{Token: os.Getenv("CLICKUP_TOKEN"), BaseURL: os.Getenv("CLICKUP_API_URL")})
 	if err != nil {
 		return err
@@ -48,5 +49,5 @@ func run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	return flags.Print(ctx, os.Stdout, result)
+	return flags.Print(ctx, out, result)
 }

@@ -5,6 +5,7 @@ package main
 
 import (
 	"context"
+	"io"
 	"log"
 	"os"
 	"time"
@@ -18,12 +19,12 @@ func main() {
 	if len(os.Args) != 2 {
 		log.Fatal("usage: embed LIST")
 	}
-	if err := printOverdue(context.Background(), os.Args[1]); err != nil {
+	if err := printOverdue(context.Background(), os.Stdout, os.Args[1]); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func printOverdue(ctx context.Context, list string) error {
+func printOverdue(ctx context.Context, out io.Writer, list string) error {
 	client, err := clickup.New(clickup.Config{Token: os.Getenv("CLICKUP_TOKEN"), BaseURL: os.Getenv("CLICKUP_API_URL")})
 	if err != nil {
 		return err
@@ -38,7 +39,7 @@ func printOverdue(ctx context.Context, list string) error {
 		return err
 	}
 
-	table, err := compact.NewWriter(os.Stdout, compact.Options{Fields: []string{"id", "name", "assignees", "late"}})
+	table, err := compact.NewWriter(out, compact.Options{Fields: []string{"id", "name", "assignees", "late"}})
 	if err != nil {
 		return err
 	}

@@ -3,9 +3,10 @@ package resolve
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"errors"
 	"os"
 	"path/filepath"
+
+	"github.com/clickcrew/clickcrew/internal/atomicfile"
 )
 
 // Cache keeps look-ups beyond the life of a [Resolver]. It must serve one token only, and be
@@ -35,18 +36,6 @@ func (c fileCache) Get(key string) ([]byte, bool) {
 	return value, err == nil
 }
 
-func (c fileCache) Put(key string, value []byte) {
-	if os.MkdirAll(string(c), 0o700) != nil {
-		return
-	}
-	file, err := os.CreateTemp(string(c), "*.tmp")
-	if err != nil {
-		return
-	}
-	_, err = file.Write(value)
-	if errors.Join(err, file.Close()) != nil || os.Rename(file.Name(), c.path(key)) != nil {
-		_ = os.Remove(file.Name())
-	}
-}
+func (c fileCache) Put(key string, value []byte) { _ = atomicfile.Write(c.path(key), value, 0o600) }
 
 func (c fileCache) Clear() { _ = os.RemoveAll(string(c)) }

@@ -67,6 +67,14 @@ func TestOnlyHarmlessRequestsAreRepeated(t *testing.T) {
 	})
 }
 
+func TestANegativeBackoffIsNoPause(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		began := time.Now()
+		assert.ErrorIs(t, errOf(over(answering(502, ""), Config{Retry: Retry{Backoff: -time.Second}}).Users.Me(ctx)), ErrServer)
+		assert.Zero(t, time.Since(began))
+	})
+}
+
 func errOf[T any](_ T, err error) error { return err }
 
 func TestBadInputIsRefusedUnsent(t *testing.T) {
@@ -81,6 +89,8 @@ func TestBadInputIsRefusedUnsent(t *testing.T) {
 		"priority 9":         errOf(c.Tasks.Create(ctx, "1", TaskCreate{Name: "n", Priority: 9})),
 		"order_by cannot be": errOf(c.Tasks.List("1", TaskQuery{OrderBy: "priority"}).Page(ctx)),
 		"by archived":        errOf(c.Tasks.Search(ws, TaskQuery{Archived: true}).Page(ctx)),
+		"a GET has no body":  errOf(c.Do(ctx, Request{Method: "get", Path: "/v2/team", Body: 1})),
+		"the method cannot":  errOf(c.Do(ctx, Request{Method: "HEAD", Path: "/v2/team"})),
 		"not an API path":    errOf(c.Do(ctx, Request{Method: "GET", Path: "/v2/%2e%2e/x"})),
 	} {
 		assert.ErrorIs(t, err, ErrInvalid)

@@ -170,11 +170,15 @@ type Request struct {
 // Only a GET is repeated after a failure, since nothing is known of what another method does.
 func (c *Client) Do(ctx context.Context, req Request) (json.RawMessage, error) {
 	r := request{client: c, method: strings.ToUpper(req.Method), path: req.Path, params: req.Query}
+	r = r.needs("a method", r.method).fail(oneOf("the method", r.method, "GET", "POST", "PUT", "PATCH", "DELETE"))
 	if r.method == http.MethodGet {
 		r = r.reads()
 	}
 	if req.Body != nil {
 		r = r.body(req.Body)
+	}
+	if req.Body != nil && r.method == http.MethodGet { // resty would drop it
+		r = r.fail(invalidf("a GET has no body: put its parameters in the query"))
 	}
 	unescaped, err := url.PathUnescape(req.Path + "/")
 	if err != nil || !strings.HasPrefix(req.Path, "/") || strings.ContainsAny(req.Path, "?#") ||

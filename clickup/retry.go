@@ -22,7 +22,7 @@ type Retry struct {
 	// Attempts bounds how often a request is sent when the server or the network
 	// fails. One that would do harm if repeated, such as a create, is sent once.
 	Attempts int
-	// Backoff is the first pause between attempts. It doubles, with jitter.
+	// Backoff is the first pause between attempts. It doubles, with jitter. If negative, there is none.
 	Backoff time.Duration
 	// MaxWait bounds how long one call waits for the rate limit in all; so does
 	// its context's deadline. If negative, calls never wait.
@@ -30,7 +30,7 @@ type Retry struct {
 }
 
 func (r Retry) withDefaults() Retry {
-	return Retry{cmp.Or(r.Attempts, DefaultAttempts), cmp.Or(r.Backoff, DefaultBackoff), cmp.Or(r.MaxWait, DefaultMaxWait)}
+	return Retry{cmp.Or(r.Attempts, DefaultAttempts), max(cmp.Or(r.Backoff, DefaultBackoff), 0), cmp.Or(r.MaxWait, DefaultMaxWait)}
 }
 
 // send sends r until it succeeds or trying again would be useless or unsafe.

@@ -3,7 +3,6 @@ package basecmd
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"net/url"
 	"strings"
@@ -62,11 +61,7 @@ func (args apiArgs) request() (clickup.Request, error) {
 		query.Add(param.Name, param.Value.String())
 	}
 	request := clickup.Request{Method: args.Method, Path: path, Query: query}
-	switch {
-	case args.Body == "":
-	case args.Method == "GET":
-		return request, errors.New("a GET has no body: use --query")
-	default:
+	if args.Body != "" {
 		var body json.RawMessage
 		if err := json.Unmarshal([]byte(args.Body), &body); err != nil {
 			return request, fmt.Errorf("--body is not JSON: %w", err)

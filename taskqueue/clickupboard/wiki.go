@@ -40,6 +40,10 @@ func (b *Board) wikis(ctx context.Context) (wikis []wiki, _ error) {
 			wikis = append(wikis, wiki{taskqueue.WikiRef{ID: doc.ID, Name: doc.Name}, workspace})
 		}
 	}
+	// One name may fit none, since those who share a config need not all see the same Docs.
+	if len(wikis) == 0 && len(b.config.Wikis) > 0 {
+		return nil, invalid("none of the wikis in the config, %q, is a Doc that you can see: give whole names or ids", b.config.Wikis)
+	}
 	return wikis, nil
 }
 
@@ -99,7 +103,8 @@ func (b *Board) Pages(ctx context.Context, query string) ([]taskqueue.Page, erro
 		wikis = slices.DeleteFunc(wikis, func(w wiki) bool { return match.Fold(w.Name) != query })
 		if query = ""; len(wikis) == 0 || len(wikis) > mostDocsSearched {
 			return nil, invalid("ClickUp cannot search Docs, and %d are too many to read one by one (the limit is %d): "+
-				"give a Doc's whole name as the query to list its pages, or name a page by its URL", total, mostDocsSearched)
+				"give a Doc's whole name as the query to list its pages, name a page by its URL, "+
+				"or name the Docs that serve as wikis under queue.wikis in the config", total, mostDocsSearched)
 		}
 	}
 	found := make([][]taskqueue.Page, len(wikis))

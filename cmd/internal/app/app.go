@@ -83,7 +83,7 @@ func (a *App) Commands(defs ...tool.Definition[*App]) []tool.Tool {
 func New(p Process) *App {
 	a := &App{Process: p}
 	a.session = sync.OnceValues(a.openSession)
-	a.demo = sync.OnceValue(func() *clickuptest.Server { return clickuptest.New() })
+	a.demo = sync.OnceValue(newDemo)
 	return a
 }
 

@@ -53,6 +53,12 @@ func (a *App) openSession() (clickuptools.Session, error) {
 	}, nil
 }
 
+func newDemo() *clickuptest.Server {
+	demo := clickuptest.New()
+	demo.SetRateLimit(10_000) // that of the sample's plan, Enterprise
+	return demo
+}
+
 // demoEnv hides the variables that name the user's real account or data.
 func demoEnv(getenv func(string) string) func(string) string {
 	return func(name string) string {

@@ -46,7 +46,9 @@ type Config struct {
 type Queue struct {
 	TrustedCreators Texts `toml:"trusted_creators"`
 	AITeammates     Texts `toml:"ai_teammates"`
+	Wikis           Texts `toml:"wikis"`
 	Lease           Text  `toml:"lease"`
+	Backoff         Text  `toml:"backoff"`
 	Takeover        bool  `toml:"takeover"`
 	MaxAttempts     int   `toml:"max_attempts"`
 }

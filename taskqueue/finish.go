@@ -34,7 +34,7 @@ func (e *entry) refusal(claimID string) error {
 	case e.Phase == phaseHeld:
 		return fmt.Errorf("%w: the task has been claimed more than once, so give the claim_id that came with it", ErrClaimLost)
 	default:
-		return fmt.Errorf("%w: nobody holds the task any more; claim it first", ErrClaimLost)
+		return fmt.Errorf("%w: the task is not claimed; claim it first", ErrClaimLost)
 	}
 }
 

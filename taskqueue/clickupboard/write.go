@@ -9,7 +9,8 @@ import (
 	"github.com/clickcrew/clickcrew/taskqueue"
 )
 
-// CreateTask implements [taskqueue.Tasks].
+// CreateTask implements [taskqueue.Tasks]. ClickUp may give out a custom id only
+// after it has replied; until then the key is the id, which goes on working.
 func (b *Board) CreateTask(ctx context.Context, task taskqueue.NewTask) (taskqueue.Task, error) {
 	if err := task.Validate(b.config.Policy.Limits); err != nil {
 		return taskqueue.Task{}, err

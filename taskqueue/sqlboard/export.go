@@ -30,7 +30,7 @@ func (s *Store) Export(ctx context.Context, w io.Writer) error {
 	if err != nil {
 		return err
 	}
-	out.WriteString("}\n")
+	fmt.Fprintln(out, "}")
 	return out.Flush()
 }
 
@@ -113,7 +113,7 @@ func (s section) write(ctx context.Context, q sqldb.Querier, out *bufio.Writer) 
 		separator = ",\n{"
 		return out.WriteByte('}') // a bufio.Writer keeps its first error
 	}, `SELECT `+strings.Join(selected, ", ")+` FROM `+s.from+` ORDER BY 1, 2`)
-	out.WriteByte(']')
+	fmt.Fprint(out, "]")
 	return err
 }
 

@@ -4,40 +4,38 @@ import (
 	"context"
 	"sync"
 	"time"
+
+	"golang.org/x/sync/semaphore"
 )
 
-// gate bounds each HTTP caller's requests. It remembers a caller only while they have some.
+// gate bounds what each HTTP caller has under way, in calls or in bytes. It remembers a caller only while they have some.
 type gate struct {
-	slots   int
-	maxWait time.Duration
+	capacity    int64
+	maxRequests int // running or waiting
+	maxWait     time.Duration
 
 	mu    sync.Mutex
 	lanes map[string]*lane
 }
 
 type lane struct {
-	running  chan struct{}
-	requests int // running or waiting
+	room     *semaphore.Weighted
+	requests int
 }
 
-// enter waits for a slot, unless too many already do. If it gets one, leave gives it back.
-func (g *gate) enter(ctx context.Context, caller string) (leave func(), ok bool) {
+// enter waits for room, unless too many already do. If it gets some, leave gives it back.
+func (g *gate) enter(ctx context.Context, caller string, size int64) (leave func(), ok bool) {
 	l, requests := g.count(caller, +1)
-	if requests <= g.slots*(1+waitingPerSlot) {
-		timeout := time.NewTimer(g.maxWait)
-		defer timeout.Stop()
-		select {
-		case l.running <- struct{}{}:
-			return func() {
-				<-l.running
-				g.count(caller, -1)
-			}, true
-		case <-timeout.C:
-		case <-ctx.Done():
-		}
+	ctx, cancel := context.WithTimeout(ctx, g.maxWait)
+	defer cancel()
+	if requests > g.maxRequests || l.room.Acquire(ctx, size) != nil {
+		g.count(caller, -1)
+		return nil, false
 	}
-	g.count(caller, -1)
-	return nil, false
+	return func() {
+		l.room.Release(size)
+		g.count(caller, -1)
+	}, true
 }
 
 func (g *gate) count(caller string, change int) (*lane, int) {
@@ -45,7 +43,7 @@ func (g *gate) count(caller string, change int) (*lane, int) {
 	defer g.mu.Unlock()
 	l := g.lanes[caller]
 	if l == nil {
-		l = &lane{running: make(chan struct{}, g.slots)}
+		l = &lane{room: semaphore.NewWeighted(g.capacity)}
 		g.lanes[caller] = l
 	}
 	if l.requests += change; l.requests == 0 {

@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"io"
 	"log/slog"
+	"math"
 	"net/http"
 	"os"
 	"slices"
@@ -28,6 +29,10 @@ const (
 // maxCatalogues bounds the filters whose catalogues are kept. Any other is built again when it is needed.
 const maxCatalogues = 64
 
+// bulky is the size from which a body counts against its caller's bytes under way. Decoding
+// takes many times a body's size, so the limit on calls alone would let one caller exhaust memory.
+const bulky = 64 << 10
+
 // HTTPConfig describes how a server is reached over HTTP.
 type HTTPConfig struct {
 	// Authenticator is required: there is no unauthenticated mode.
@@ -35,7 +40,8 @@ type HTTPConfig struct {
 	// PublicURL is where clients reach the server through a reverse proxy. Its host is then
 	// accepted as Host and as Origin, where otherwise only a loopback name is on a loopback address.
 	PublicURL string
-	// MaxWait is how long a request waits, when its caller has [Config.MaxCalls] running, before it gets 429.
+	// MaxWait is how long a request waits, before it gets 429, when its caller has
+	// [Config.MaxCalls] running, or large bodies of twice [Config.MaxMessageBytes] in all.
 	MaxWait time.Duration
 	// StallTimeout is how long a client may pause while it sends a body, and how long the
 	// Authenticator may take. The whole body has [Config.CallTimeout].
@@ -43,12 +49,12 @@ type HTTPConfig struct {
 }
 
 type handler struct {
-	server     *Server
-	config     HTTPConfig
-	origins    *originCheck
-	gate       *gate
-	catalogues *recent[string, *catalogue]
-	json, sse  http.Handler
+	server      *Server
+	config      HTTPConfig
+	origins     *originCheck
+	calls, bulk *gate
+	catalogues  *recent[string, *catalogue]
+	json, sse   http.Handler
 }
 
 // Handler serves stateless Streamable HTTP, at whatever path it is mounted. Each request is
@@ -71,9 +77,15 @@ func (s *Server) Handler(config HTTPConfig) (http.Handler, error) {
 			DisableLocalhostProtection: true, // originCheck does it, and knows of the proxy
 		})
 	}
+	newGate := func(capacity int64) *gate {
+		return &gate{
+			capacity: capacity, maxRequests: s.config.MaxCalls * (1 + waitingPerSlot),
+			maxWait: cmp.Or(config.MaxWait, DefaultMaxWait), lanes: map[string]*lane{},
+		}
+	}
 	return &handler{
 		server: s, config: config, origins: origins, json: transport(true), sse: transport(false),
-		gate:       &gate{slots: s.config.MaxCalls, maxWait: cmp.Or(config.MaxWait, DefaultMaxWait), lanes: map[string]*lane{}},
+		calls: newGate(int64(s.config.MaxCalls)), bulk: newGate(2 * min(int64(s.config.MaxMessageBytes), math.MaxInt64/2)),
 		catalogues: newRecent[string, *catalogue](maxCatalogues),
 	}, nil
 }
@@ -135,14 +147,22 @@ func (h *handler) serve(w http.ResponseWriter, r *http.Request) *refusal {
 	if !takesJSON && !takesSSE {
 		return refuse(http.StatusNotAcceptable, "Accept must allow application/json or text/event-stream")
 	}
-	leave, ok := h.gate.enter(r.Context(), cmp.Or(caller.ID, caller.Name))
+	who := cmp.Or(caller.ID, caller.Name)
+	leave, ok := h.calls.enter(r.Context(), who, 1)
 	if !ok {
-		return refuse(http.StatusTooManyRequests, "Too many requests: the limit is %d calls at once for a token", h.gate.slots)
+		return refuse(http.StatusTooManyRequests, "Too many requests: the limit is %d calls at once for a token", h.calls.capacity)
 	}
 	defer leave()
 	body, refused := h.readBody(w, r)
 	if refused != nil {
 		return refused
+	}
+	if len(body) >= bulky {
+		leave, ok := h.bulk.enter(r.Context(), who, int64(len(body)))
+		if !ok {
+			return refuse(http.StatusTooManyRequests, "Too many requests: the limit is %d bytes of large messages at once for a token", h.bulk.capacity)
+		}
+		defer leave()
 	}
 	wantsProgress, refused := inspect(body)
 	if refused != nil {

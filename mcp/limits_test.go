@@ -61,6 +61,30 @@ func TestATokenMayRun64CallsAtOnce(t *testing.T) {
 	})
 }
 
+func TestATokenMayHaveTwoOfTheLargestMessagesUnderWay(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		const limit = 100_000
+		slow := declare("note_get", tool.Read, func(ctx context.Context, _ textArgs) (tool.Result, error) {
+			return tool.Messagef("done"), pause(ctx, 10*time.Second)
+		})
+		handler := newHandler(t, mcp.Config{Tools: []tool.Tool{slow}, MaxMessageBytes: limit}, mcp.HTTPConfig{})
+		var calls sync.WaitGroup
+		expect := func(says, body string, headers ...string) {
+			calls.Go(func() { assert.Contains(t, post(t.Context(), handler, body, headers...).Body.String(), says) })
+			synctest.Wait()
+		}
+		large := paddedCall(1, limit)
+		expect("done", large)
+		expect("done", large)
+		expect("limit is 200000 bytes", large, "Transfer-Encoding: chunked")
+		expect("done", large, "Authorization: second")
+		expect("done", callOf(1, "note_get", `{}`))
+		calls.Wait()
+		expect("done", large)
+		calls.Wait()
+	})
+}
+
 func TestACallMayTake45SecondsOverHTTP(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		handler := newHandler(t, mcp.Config{}, mcp.HTTPConfig{})

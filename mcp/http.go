@@ -11,7 +11,6 @@ import (
 	"log/slog"
 	"math"
 	"net/http"
-	"os"
 	"slices"
 	"strings"
 	"time"
@@ -28,10 +27,6 @@ const (
 
 // maxCatalogues bounds the filters whose catalogues are kept. Any other is built again when it is needed.
 const maxCatalogues = 64
-
-// bulky is the size from which a body counts against its caller's bytes under way. Decoding
-// takes many times a body's size, so the limit on calls alone would let one caller exhaust memory.
-const bulky = 64 << 10
 
 // HTTPConfig describes how a server is reached over HTTP.
 type HTTPConfig struct {
@@ -153,16 +148,10 @@ func (h *handler) serve(w http.ResponseWriter, r *http.Request) *refusal {
 		return refuse(http.StatusTooManyRequests, "Too many requests: the limit is %d calls at once for a token", h.calls.capacity)
 	}
 	defer leave()
-	body, refused := h.readBody(w, r)
+	body, release, refused := h.readBody(w, r, who)
+	defer release()
 	if refused != nil {
 		return refused
-	}
-	if len(body) >= bulky {
-		leave, ok := h.bulk.enter(r.Context(), who, int64(len(body)))
-		if !ok {
-			return refuse(http.StatusTooManyRequests, "Too many requests: the limit is %d bytes of large messages at once for a token", h.bulk.capacity)
-		}
-		defer leave()
 	}
 	wantsProgress, refused := inspect(body)
 	if refused != nil {
@@ -198,39 +187,6 @@ func (h *handler) catalogueFor(filter Filter) *catalogue {
 		})), nil
 	})
 	return c
-}
-
-func (h *handler) readBody(w http.ResponseWriter, r *http.Request) ([]byte, *refusal) {
-	limit := h.server.config.MaxMessageBytes
-	oversized := &refusal{status: http.StatusRequestEntityTooLarge, reason: tooLarge(limit)}
-	if r.ContentLength > int64(limit) {
-		return nil, oversized
-	}
-	connection := http.NewResponseController(w)
-	body, err := io.ReadAll(io.LimitReader(&steadyReader{r.Body, connection, h.config.StallTimeout, time.Now().Add(h.server.config.CallTimeout)}, int64(limit)+1))
-	switch {
-	case errors.Is(err, os.ErrDeadlineExceeded):
-		return nil, refuse(http.StatusRequestTimeout, "Request timeout: the body may pause for %s, and take %s in all", h.config.StallTimeout, h.server.config.CallTimeout)
-	case err != nil:
-		return nil, refuse(http.StatusBadRequest, "Invalid request: the body could not be read")
-	case len(body) > limit:
-		return nil, oversized
-	}
-	_ = connection.SetReadDeadline(time.Time{})
-	return trimMessage(body), nil
-}
-
-// steadyReader fails when a body stalls, or trickles past its end.
-type steadyReader struct {
-	body       io.Reader
-	connection *http.ResponseController
-	pause      time.Duration
-	end        time.Time
-}
-
-func (r *steadyReader) Read(p []byte) (int, error) {
-	_ = r.connection.SetReadDeadline(time.Now().Add(min(r.pause, time.Until(r.end))))
-	return r.body.Read(p)
 }
 
 // inspect refuses what is not one JSON-RPC message. A batch would get round the limit on calls at once.

@@ -142,7 +142,7 @@ func TestOnlyPost(t *testing.T) {
 }
 
 func TestStatuses(t *testing.T) {
-	const limit = 50_000
+	const limit = 100_000
 	handler := newHandler(t, mcp.Config{MaxMessageBytes: limit}, mcp.HTTPConfig{PublicURL: "https://mcp.example.com/team"})
 	nested := func(depth int) string {
 		return callOf(1, "note_get", strings.Repeat("[", depth)+strings.Repeat("]", depth))
@@ -166,8 +166,8 @@ func TestStatuses(t *testing.T) {
 		{"\uFEFF" + listTools + "\r\n", "X:", 200, "note_get"},
 		{paddedCall(1, limit), "X:", 200, "xxx"},
 		{paddedCall(1, limit), "Transfer-Encoding: chunked", 200, "xxx"},
-		{paddedCall(1, limit+1), "X:", 413, "limit of 50000 bytes"},
-		{paddedCall(1, limit+1), "Transfer-Encoding: chunked", 413, "limit of 50000 bytes"},
+		{paddedCall(1, limit+1), "X:", 413, "limit of 100000 bytes"},
+		{paddedCall(1, limit+1), "Transfer-Encoding: chunked", 413, "limit of 100000 bytes"},
 		{nested(2000), "X:", 400, "depth"},
 		{nested(20_000), "X:", 400, "depth"},
 		{"", "X:", 400, "-32700"},

@@ -60,9 +60,10 @@ func classify(err error) sqldb.Fault {
 	return sqldb.Other
 }
 
-// pipeline sends statements together, which makes them one transaction.
+// pipeline sends one whole transaction at once.
 func pipeline(ctx context.Context, pool *pgxpool.Pool, statements []sqldb.Statement) error {
 	var batch pgx.Batch
+	batch.Queue("BEGIN ISOLATION LEVEL READ COMMITTED") // a stricter default would make rival claims fail
 	for _, s := range statements {
 		queued := batch.Queue(s.SQL, s.Args...)
 		if s.Each == nil {
@@ -77,6 +78,7 @@ func pipeline(ctx context.Context, pool *pgxpool.Pool, statements []sqldb.Statem
 			return rows.Err()
 		})
 	}
+	batch.Queue("COMMIT")
 	conn, err := pool.Acquire(ctx)
 	if err != nil {
 		return err

@@ -25,6 +25,7 @@ const DefaultSchema = "clickcrew"
 
 const (
 	connectTimeout = 10 * time.Second
+	pingTimeout    = 5 * time.Second
 	connections    = 8
 )
 
@@ -74,6 +75,8 @@ func parse(url string) (*pgxpool.Config, error) {
 			"percent-encode any of @ / ? # % in the password, and check its parameters and the files that they name")
 	}
 	config.ConnConfig.ConnectTimeout = cmp.Or(config.ConnConfig.ConnectTimeout, connectTimeout)
+	// Without one, an idle connection that a failover has silenced uses up a whole call.
+	config.PingTimeout = cmp.Or(config.PingTimeout, pingTimeout)
 	if !strings.Contains(url, "pool_max_conns") {
 		config.MaxConns = max(config.MaxConns, connections)
 	}

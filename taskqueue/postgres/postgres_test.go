@@ -2,16 +2,20 @@ package postgres_test
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"net/url"
 	"os"
 	"os/exec"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/clickcrew/clickcrew/taskqueue"
 	"github.com/clickcrew/clickcrew/taskqueue/internal/storetest"
@@ -70,6 +74,43 @@ func TestAHostsPoolOfOneIsEnoughAndStaysOpen(t *testing.T) {
 	var inSight bool
 	require.NoError(t, pool.QueryRow(t.Context(), `SELECT to_regclass('task_blockers') IS NOT NULL`).Scan(&inSight))
 	assert.False(t, inSight, "the tables keep to their schema, and the search path is as it was")
+}
+
+// Poolers need a mode without prepared statements, and some servers default to a stricter isolation.
+func TestClaimsWorkWhateverTheConnectionsSettings(t *testing.T) {
+	for _, setting := range []string{"default_query_exec_mode=exec", "default_query_exec_mode=simple_protocol", "default_transaction_isolation=serializable"} {
+		t.Run(setting, func(t *testing.T) {
+			database := storetest.Postgres.NewDatabase(t)
+			address, err := url.Parse(database.URL)
+			require.NoError(t, err)
+			address.RawQuery += "&" + setting
+			database.URL = address.String()
+			store := database.Store(t, nil)
+
+			const agents, each = 8, 5
+			board, next := boardWithTasks(t, store, agents*each)
+			var swaps atomic.Int64
+			var group errgroup.Group
+			for range agents {
+				group.Go(func() error {
+					for version := range int64(each) {
+						_, claimErr := board.Claim(t.Context(), next)
+						swapped, swapErr := store.Ledger().Swap(t.Context(), taskqueue.Record{Key: "contested", Version: version})
+						if err := errors.Join(claimErr, swapErr); err != nil {
+							return err
+						} else if swapped {
+							swaps.Add(1)
+						}
+					}
+					return nil
+				})
+			}
+			require.NoError(t, group.Wait())
+			assert.EqualValues(t, each, swaps.Load())
+			_, err = board.Claim(t.Context(), next)
+			assert.Equal(t, &taskqueue.EmptyError{Waiting: taskqueue.Waiting{Held: agents * each}}, err)
+		})
+	}
 }
 
 func TestAMalformedURLsErrorHidesItsPassword(t *testing.T) {

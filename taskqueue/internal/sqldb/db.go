@@ -80,10 +80,25 @@ func (db *DB) Close() error { return errors.Join(db.reader.Close(), db.writer.Cl
 
 // Update runs fn in a writing transaction, which commits unless fn fails. After a deadlock fn runs again.
 // It must use only tx: SQLite has one writing connection.
-func (db *DB) Update(ctx context.Context, fn func(tx Querier) error) (err error) {
+func (db *DB) Update(ctx context.Context, fn func(tx Querier) error) error {
+	return db.retrying(func() error {
+		return db.transact(ctx, db.writer, &sql.TxOptions{Isolation: sql.LevelReadCommitted}, fn)
+	})
+}
+
+// Exec is [Querier.Exec]. A lone statement runs at the server's default
+// isolation, where a rival's write can roll it back, so then it runs again.
+func (db *DB) Exec(ctx context.Context, query string, args ...any) (changed int64, _ error) {
+	err := db.retrying(func() (err error) {
+		changed, err = db.Querier.Exec(ctx, query, args...)
+		return err
+	})
+	return changed, err
+}
+
+func (db *DB) retrying(transaction func() error) (err error) {
 	for range 5 {
-		err = db.transact(ctx, db.writer, &sql.TxOptions{Isolation: sql.LevelReadCommitted}, fn)
-		if err == nil || db.dialect.Classify(err) != Deadlock {
+		if err = transaction(); err == nil || db.dialect.Classify(err) != Deadlock {
 			break
 		}
 	}

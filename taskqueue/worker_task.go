@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 )
 
@@ -64,18 +63,13 @@ func (w Worker) finish(ctx context.Context, o Outcome, summary string) (err erro
 	task, claimID := o.Claim.Task.ID, o.Claim.ID
 	switch o.Ending {
 	case Completed:
-		_, err = w.Claimer.Complete(ctx, CompleteRequest{Task: task, ClaimID: claimID, Summary: asComment(summary)})
+		_, err = w.Claimer.Complete(ctx, CompleteRequest{Task: task, ClaimID: claimID, Summary: legible(summary)})
 	case Interrupted:
 		_, err = w.Claimer.Release(ctx, ReleaseRequest{Task: task, ClaimID: claimID, Interrupted: true})
 	default:
-		_, err = w.Claimer.Release(ctx, ReleaseRequest{Task: task, ClaimID: claimID, Reason: asComment(o.Err.Error())})
+		_, err = w.Claimer.Release(ctx, ReleaseRequest{Task: task, ClaimID: claimID, Reason: legible(o.Err.Error())})
 	}
 	return err
-}
-
-// asComment keeps a stray byte in a program's output from costing finished work.
-func asComment(text string) string {
-	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", "\uFFFD"), "\uFFFD")
 }
 
 // hold renews a claim until stop is called. If the claim is lost, held ends and stop says why.
@@ -97,6 +91,9 @@ func (w Worker) hold(ctx context.Context, claim Claim) (held context.Context, st
 			call, done := context.WithTimeout(held, longestRenewal)
 			err := w.Claimer.Renew(call, claim.Task.ID, claim.ID)
 			done()
+			if errors.Is(err, ErrNotFound) && !errors.Is(err, ErrClaimLost) {
+				err = fmt.Errorf("%w: %w", ErrClaimLost, err)
+			}
 			if errors.Is(err, ErrClaimLost) {
 				lost <- err
 				cancel(err)

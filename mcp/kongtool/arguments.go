@@ -81,6 +81,6 @@ func (c Commands) expand(value string) (string, error) {
 	if slices.Contains(data, 0) {
 		return "", errors.New(value + " is not UTF-8 text: save or convert it as UTF-8")
 	}
-	text := strings.ReplaceAll(strings.TrimPrefix(string(data), "\ufeff"), "\r\n", "\n")
+	text := strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(string(data), "\ufeff"))
 	return strings.TrimSuffix(text, "\n"), nil
 }

@@ -26,7 +26,7 @@ type noteArgs struct {
 
 // echo runs "note add" and prints its arguments as JSON.
 func echo(t *testing.T, args ...string) (string, error) {
-	files := fstest.MapFS{"windows.md": {Data: []byte("\ufeffone\r\ntwo\r\n")}, "latin1.md": {Data: []byte("caf\xe9")}}
+	files := fstest.MapFS{"windows.md": {Data: []byte("\ufeffone\r\ntwo\r\n")}, "mac.md": {Data: []byte("a\rb\r")}, "latin1.md": {Data: []byte("caf\xe9")}}
 	commands := kongtool.Commands{
 		Tools: []tool.Tool{tool.Def[struct{}, noteArgs]{
 			Name: "note_add", Group: "note",
@@ -60,6 +60,7 @@ func TestFlagsBecomeArguments(t *testing.T) {
 		`{"task_id":"a","text":"- item"}`:             {"a", "--text", "- item"},
 		`{"task_id":"a","text":"--tag"}`:              {"a", "--text=--tag"},
 		`{"task_id":"a","text":"one\ntwo"}`:           {"a", "--text", "@windows.md"},
+		`{"task_id":"a","text":"a\nb"}`:               {"a", "--text", "@mac.md"},
 		`{"task_id":"a","text":"@sam"}`:               {"a", "--text", "@@sam"},
 		`{"task_id":"a","tags":["x,y","[\"z\"]"]}`:    {"a", "--tag", "x,y", "--tag", `["z"]`},
 		`{"task_id":"a","billable":true}`:             {"--billable", "a"},

@@ -23,9 +23,7 @@ func newCommands(a *app.App) kongtool.Commands {
 			clickuptools.Tools(a.Session),
 			workcmd.Commands(a),
 			boardcmd.Commands(a),
-
 			servecmd.Commands(a),
-
 			basecmd.Commands(a),
 			agentcmd.Commands(a, func() []tool.Tool { return Commands(a) }),
 		),

@@ -15,7 +15,7 @@ const pageCommandColumns = "id,name,date_created,date_updated"
 type docPagesArgs struct {
 	docArgs
 	Content  bool `json:"content" help:"With their markdown"`
-	MaxDepth int  `json:"max_depth" mcp:"-" min:"-1" help:"Levels of pages to show; -1 for all"`
+	MaxDepth int  `json:"max_depth" min:"-1" help:"Levels of pages to show; -1 for all"`
 	commandLimit
 }
 
@@ -25,8 +25,9 @@ var docPages = def[docPagesArgs]{
 	Columns:     "id,name,parent_page_id?", CommandColumns: pageCommandColumns + ",parent_page_id?",
 	Run: func(ctx context.Context, c *call, a docPagesArgs) (_ tool.Result, err error) {
 		var tree []clickup.Page
-		if tool.IsCommand(ctx) && !a.Content && a.MaxDepth == 0 {
-			tree, err = c.Docs.Outline(ctx, a.Workspace.ID, a.Doc.ID, 0)
+		// The outline is the lighter reply, so it serves wherever clickup-cli did not read whole pages.
+		if limitsDepth := a.MaxDepth != 0; !a.Content && limitsDepth != tool.IsCommand(ctx) {
+			tree, err = c.Docs.Outline(ctx, a.Workspace.ID, a.Doc.ID, a.MaxDepth)
 		} else {
 			tree, err = c.Docs.Pages(ctx, a.Workspace.ID, a.Doc.ID, clickup.PageOptions{MaxDepth: a.MaxDepth, Format: clickup.FormatMarkdown})
 		}

@@ -103,3 +103,11 @@ func TestDocCommands(t *testing.T) {
 	content := strings.TrimSpace(u.stored(handbookPages+page, "content").(string))
 	require.True(t, strings.HasPrefix(content, "![chart.png]("+strings.TrimSpace(url)+")\n"), content)
 }
+
+func TestDocPagesToADepth(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	top := []string{"Onboarding", "Releasing"}
+	require.Equal(t, top, column(u.agent().rows("clickup_doc_pages", args{"doc_id": clickuptest.DocID, "max_depth": 1}), "name"))
+	require.Equal(t, top, column(u.rows("doc", "pages", clickuptest.DocID, "--max-depth", "1"), "name"))
+}

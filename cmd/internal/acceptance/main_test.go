@@ -21,6 +21,12 @@ func TestMain(m *testing.M) {
 	}
 	code := m.Run()
 	os.RemoveAll(buildDir)
+	if code == 0 && ranEveryTest() {
+		for _, name := range exercised.missing() {
+			fmt.Println("FAIL: no test has run", name, "with success")
+			code = 1
+		}
+	}
 	os.Exit(code)
 }
 
@@ -44,12 +50,3 @@ func (u *user) binary(args ...string) *exec.Cmd {
 	}
 	return cmd
 }
-
-// exercised is each tool and command line that has succeeded in some test.
-var exercised coverage
-
-type coverage struct{ tools, commands sync.Map }
-
-func (c *coverage) tool(name string) { c.tools.Store(name, true) }
-
-func (c *coverage) command(args []string) { c.commands.Store(" "+strings.Join(args, " ")+" ", true) }

@@ -136,6 +136,7 @@ func TestTokenBudgets(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
 	requireTokensWithin(t, 24_000, "tools/list", u.toolsListReply())
+	requireTokensWithin(t, 3_000, "tools/list of the work tools", u.toolsListReply("--toolset", "work"))
 	requireTokensWithin(t, 500, "tools/list with --discover", u.toolsListReply("--discover"))
 	requireTokensWithin(t, 500, "tools/list with --discover and both toolsets", u.toolsListReply("--discover", "--toolset", "api,work"))
 	requireTokensWithin(t, 1_000, "agent-config show", u.run("agent-config", "show"))

@@ -125,7 +125,7 @@ func pairUp(arguments, flags []tool.Param) (pairs []paramPair) {
 }
 
 func spellings(p tool.Param) (names []string) {
-	if p.Positional != "" {
+	if p.Flags == nil {
 		return []string{p.Positional}
 	}
 	for _, flag := range p.Flags {
@@ -155,7 +155,7 @@ func meaning(pair paramPair, all []paramPair) string {
 		var rivals []string
 		for _, other := range all {
 			if other.described().Xor == p.Xor {
-				rivals = append(rivals, code(other.described().Name))
+				rivals = append(rivals, code(cmp.Or(other.argument.Name, spellings(other.flag)[0])))
 			}
 		}
 		count := map[bool]string{true: "Exactly", false: "At most"}[p.Required]

@@ -74,7 +74,7 @@ func TestValidRequestsPass(t *testing.T) {
 func TestInvalidRequestsFail(t *testing.T) {
 	spectest.Cover(t)
 	for request, named := range map[string]string{
-		`POST /v2/list/1/task {"name":"a","descripton":"b"}`:                            "descripton",
+		`POST /v2/list/1/task {"name":"a","synopsis":"b"}`:                              "synopsis",
 		`POST /v2/list/1/task {"description":"b"}`:                                      "name",
 		`GET /v2/list/1/task?search=x`:                                                  "search",
 		`GET /v2/list/1/task?statuses=open`:                                             "statuses",

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"net/url"
 	"strings"
 
@@ -38,7 +39,7 @@ var api = app.Command[apiArgs]{
 		if err != nil {
 			return tool.Result{}, err
 		}
-		if args.Method != "GET" {
+		if args.Method != http.MethodGet {
 			defer session.Names.Forget() // it may have renamed anything
 		}
 		reply, err := session.Client.Do(ctx, request)

@@ -110,9 +110,9 @@ type stream struct {
 
 func (s *stream) Write(data []byte) (int, error) {
 	for _, b := range data {
-		switch {
-		case b == '\r':
-		case b == '\n':
+		switch b {
+		case '\r':
+		case '\n':
 			s.add(s.to, s.pending)
 			s.pending = s.pending[:0]
 		default:

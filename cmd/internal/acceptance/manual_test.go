@@ -29,7 +29,7 @@ func manual(t *testing.T) map[string]string {
 
 func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 	t.Parallel()
-	link := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]+))?\)`)
+	link := regexp.MustCompile(`\]\(([^):#\s]*)(?:#([^)]+))?\)`)
 	heading, punctuation := regexp.MustCompile(`(?m)^#+ (.+)`), regexp.MustCompile(`[^\w -]`)
 	pages := manual(t)
 	for path, text := range pages {

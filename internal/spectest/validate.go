@@ -17,13 +17,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
-
-	"github.com/pb33f/libopenapi"
-	validator "github.com/pb33f/libopenapi-validator"
-	"github.com/pb33f/libopenapi-validator/config"
 )
-
-type requestValidator = validator.Validator
 
 // validating lets one call at a time into the validator, which keeps caches in package variables.
 var validating sync.Mutex
@@ -89,7 +83,7 @@ func (c *call) validateOnce(mediaType string) error {
 func (c *call) validate(mediaType string) error {
 	validating.Lock()
 	defer validating.Unlock()
-	v, err := c.op.validator()
+	check, err := c.op.validator()
 	if err != nil {
 		return err
 	}
@@ -102,15 +96,7 @@ func (c *call) validate(mediaType string) error {
 		return err
 	}
 	r.Header.Set("Content-Type", mediaType)
-	_, faults := v.ValidateHttpRequestSync(r)
-	var errs []error
-	for _, fault := range faults {
-		errs = append(errs, fmt.Errorf("%s: %s", c.op.id, fault.Message))
-		for _, detail := range fault.SchemaValidationErrors {
-			errs = append(errs, fmt.Errorf("  %s: %s", detail.FieldPath, detail.Reason))
-		}
-	}
-	return errors.Join(errs...)
+	return check(r)
 }
 
 // validateUpload looks only at the names of the parts, so that a file is never held in memory.
@@ -145,21 +131,4 @@ func (c *call) bodyKeys() []string {
 		name, _, _ := strings.Cut(part.FormName(), "[") // ClickUp's guide numbers them
 		names = append(names, name)
 	}
-}
-
-func newValidator(version any, op *operation) (requestValidator, error) {
-	data, err := json.Marshal(object{
-		"openapi": version,
-		"info":    object{"title": op.id, "version": "1"},
-		"paths":   object{op.path: object{strings.ToLower(op.method): op.definition()}},
-	})
-	if err != nil {
-		return nil, err
-	}
-	document, err := libopenapi.NewDocument(data)
-	if err != nil {
-		return nil, err
-	}
-	v, errs := validator.NewValidator(document, config.WithStrictMode(), config.WithRejectUndeclaredRequestBody(), config.WithStrictIgnorePaths(freeForm...))
-	return v, errors.Join(errs...)
 }

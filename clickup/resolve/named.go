@@ -20,7 +20,7 @@ func looksLikeUUID(text string) bool {
 
 // pickID returns the id of the item that text names.
 func pickID[T any](r *Resolver, what string, items []T, text string, describe func(T) match.Entry) (string, error) {
-	found, err := choose(match.Set[T]{Kind: what, Items: items, Describe: describe}, text, r.strict)
+	found, err := choose(match.Set[T]{Kind: what, Subjects: true, Items: items, Describe: describe}, text, r.strict)
 	if err != nil {
 		return "", err
 	}
@@ -98,7 +98,7 @@ func (r *Resolver) Checklist(ctx context.Context, text string) (clickup.Checklis
 	if err != nil {
 		return clickup.Checklist{}, err
 	}
-	return choose(match.Set[clickup.Checklist]{Kind: "checklist", Items: task.Checklists, Describe: func(c clickup.Checklist) match.Entry {
+	return choose(match.Set[clickup.Checklist]{Kind: "checklist", Subjects: true, Items: task.Checklists, Describe: func(c clickup.Checklist) match.Entry {
 		return match.Entry{ID: c.ID, Name: c.Name}
 	}}, name, r.strict)
 }

@@ -114,7 +114,7 @@ func (r *Resolver) linked(ctx context.Context, want kind, target link, text stri
 // choosePlace takes a whole name or a full path, else a path that leaves levels out, else a part of a name.
 func choosePlace(want kind, nodes []node, text string, whole bool) (string, error) {
 	segments, gaps := strings.Split(text, "/"), false
-	set := match.Set[node]{Kind: string(want), Items: only(want, nodes), Describe: func(n node) match.Entry {
+	set := match.Set[node]{Kind: string(want), Subjects: true, Items: only(want, nodes), Describe: func(n node) match.Entry {
 		entry := match.Entry{ID: n.ID, Name: n.name(), Label: strings.Join(n.Path, "/")}
 		if len(segments) > 1 && spells(segments, n.Path, gaps) {
 			entry.Aliases = []string{text}

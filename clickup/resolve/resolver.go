@@ -108,7 +108,7 @@ func (l *lookup) findWorkspace(ctx context.Context) (clickup.Workspace, error) {
 		return clickup.Workspace{}, err
 	case l.workspace != "":
 		link, _ := parseLink(l.workspace)
-		return choose(match.Set[clickup.Workspace]{Kind: "workspace", Items: all, Describe: func(w clickup.Workspace) match.Entry {
+		return choose(match.Set[clickup.Workspace]{Kind: "workspace", Subjects: true, Items: all, Describe: func(w clickup.Workspace) match.Entry {
 			return match.Entry{ID: w.ID, Name: w.Name}
 		}}, cmp.Or(link.workspace, l.workspace), l.strict)
 	case len(all) == 1:

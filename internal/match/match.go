@@ -31,6 +31,8 @@ type Set[T any] struct {
 	Kind     string // singular, for errors: "list"
 	Items    []T
 	Describe func(T) Entry
+	// Subjects says that the items are what calls are about, such as lists, and not values, such as statuses.
+	Subjects bool
 }
 
 // Strings is the Set of some plain names.
@@ -46,12 +48,13 @@ func (s Set[T]) Exact(query string) (T, error) { return s.find(query, false) }
 
 func (s Set[T]) find(query string, partial bool) (T, error) {
 	id, folded, bare := strings.TrimSpace(query), Fold(query), foldBare(query)
+	contains := func(e Entry) bool { return folded != "" && strings.Contains(Fold(e.Name), folded) }
 	tiers := []func(Entry) bool{
 		func(e Entry) bool { return id != "" && e.ID == id },
 		func(e Entry) bool { return e.called(folded, Fold) },
 		// A query with an emoji of its own must not pick a name with another one.
 		func(e Entry) bool { return e.called(folded, foldBare) || e.called(bare, Fold) },
-		func(e Entry) bool { return partial && folded != "" && strings.Contains(Fold(e.Name), folded) },
+		func(e Entry) bool { return partial && contains(e) },
 	}
 	entries := make([]Entry, len(s.Items))
 	for i, item := range s.Items {
@@ -72,15 +75,18 @@ func (s Set[T]) find(query string, partial bool) (T, error) {
 			return *new(T), &Error{Kind: s.Kind, Query: query, Ambiguous: true, choices: hits}
 		}
 	}
-	return found, &Error{Kind: s.Kind, Query: query, choices: entries}
+	needsWhole := !partial && slices.ContainsFunc(entries, contains)
+	return found, &Error{Kind: s.Kind, Query: query, NotFound: s.Subjects && !needsWhole, choices: entries, needsWhole: needsWhole}
 }
 
 // Error says that a name matched nothing, or several things, and what would work.
 type Error struct {
-	Kind      string
-	Query     string
-	Ambiguous bool
-	choices   []Entry
+	Kind       string
+	Query      string
+	Ambiguous  bool
+	NotFound   bool // no subject has the name, as when an id does not exist
+	choices    []Entry
+	needsWhole bool // the query is a part of a name, which would do elsewhere
 }
 
 func (e *Error) Error() string {
@@ -100,6 +106,8 @@ func (e *Error) Error() string {
 		return fmt.Sprintf("%q matches more than one %s: %s; give the full name or the id", e.Query, e.Kind, listed)
 	case len(labels) == 0:
 		return fmt.Sprintf("no %s matches %q: there are none to choose from", e.Kind, e.Query)
+	case e.needsWhole:
+		return fmt.Sprintf("no %s matches %q, as the name must be whole here; choose from: %s", e.Kind, e.Query, listed)
 	default:
 		return fmt.Sprintf("no %s matches %q; choose from: %s", e.Kind, e.Query, listed)
 	}

@@ -34,7 +34,7 @@ func TestFind(t *testing.T) {
 
 func TestExactRefusesAPartOfAName(t *testing.T) {
 	_, err := lists(Entry{ID: "1", Name: "Sprint 12"}).Exact("sprint")
-	require.EqualError(t, err, `no list matches "sprint"; choose from: Sprint 12`)
+	require.EqualError(t, err, `no list matches "sprint", as the name must be whole here; choose from: Sprint 12`)
 }
 
 func TestSeveralMatchesAreListedWithIDs(t *testing.T) {

@@ -78,7 +78,7 @@ func (e *edit) meant(ctx context.Context, claimID string) (claimRow, error) {
 
 func (e *edit) ended(c claimRow) error {
 	if c.outcome == superseded {
-		return lost("the claim on %s was superseded: someone changed the task, which is now %s; update it if that is wrong", e.Key, e.State.Name)
+		return lost("the claim on %s was superseded: someone moved, unassigned or requeued the task, which is now %s; update it if that is wrong", e.Key, e.State.Name)
 	}
 	return lost("the claim on %s has ended: it was %s", e.Key, c.outcome)
 }

@@ -187,3 +187,15 @@ func TestTheSandboxKeepsWritesUntilCtrlC(t *testing.T) {
 	require.NoError(t, sandbox.Wait())
 	exercised.command([]string{"sandbox"})
 }
+
+func TestANameThatIsNotFoundExitsAsAnIDDoes(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.fails(3, "task", "list", "--list", "Nowhere")
+	u.fails(3, "work", "list-tasks", "--list", "Nowhere")
+	u.fails(3, "space", "get", "Nowhere")
+	u.fails(3, "goal", "get", "No such goal")
+	u.fails(3, "--workspace", "Nowhere", "space", "list")
+	u.fails(1, "task", "update", "ENG-1", "--status", "nowhere")
+	u.fails(1, "work", "update-task", "ENG-1", "--state", "nowhere")
+}

@@ -10,6 +10,7 @@ import (
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/cmd/internal/app"
 	"github.com/clickcrew/clickcrew/compact"
+	"github.com/clickcrew/clickcrew/internal/match"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 	"github.com/clickcrew/clickcrew/taskqueue"
 )
@@ -25,12 +26,13 @@ const (
 )
 
 func exitCode(ctx context.Context, err error) int {
+	miss, named := errors.AsType[*match.Error](err)
 	switch {
 	case ctx.Err() != nil:
 		return exitInterrupted
 	case errors.Is(err, clickup.ErrUnauthorized), errors.Is(err, clickup.ErrForbidden):
 		return exitDenied
-	case errors.Is(err, clickup.ErrNotFound), errors.Is(err, taskqueue.ErrNotFound):
+	case errors.Is(err, clickup.ErrNotFound), errors.Is(err, taskqueue.ErrNotFound), named && miss.NotFound:
 		return exitNotFound
 	case errors.Is(err, clickup.ErrRateLimited), errors.Is(err, taskqueue.ErrBusy):
 		return exitRateLimited

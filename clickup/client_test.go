@@ -7,10 +7,13 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"io"
 	"log/slog"
+	"net"
 	"net/http"
 	"net/http/httptest"
+	"net/url"
 	"slices"
 	"strings"
 	"testing"
@@ -65,6 +68,27 @@ func TestOnlyHarmlessRequestsAreRepeated(t *testing.T) {
 		assert.ErrorIs(t, c.Docs.UpdatePage(ctx, ws, fake.DocID, fake.PageID, PageUpdate{Content: Set("x"), Mode: EditAppend}), ErrOutcomeUnknown)
 		assert.Len(t, all(c.Tasks.List(fake.InfraListID, TaskQuery{})), 1)
 	})
+}
+
+func TestAWriteThatNeverConnectedLeavesNoDoubt(t *testing.T) {
+	server := httptest.NewUnstartedServer(http.NotFoundHandler())
+	server.Config.ErrorLog = slog.NewLogLogger(slog.DiscardHandler, slog.LevelError)
+	server.StartTLS()
+	defer server.Close()
+	refuse := func(context.Context, string, string) (net.Conn, error) {
+		return nil, &net.OpError{Op: "dial", Err: errors.New("connection refused")}
+	}
+	proxy := http.ProxyURL(must(url.Parse(server.URL)))
+	for cause, transport := range map[string]*http.Transport{
+		"dial":         {DialContext: refuse},
+		"proxyconnect": {DialContext: refuse, Proxy: proxy},
+		"certificate":  {},
+	} {
+		c := must(New(Config{Token: fake.Token, BaseURL: server.URL, Transport: transport, Retry: Retry{Backoff: -1}}))
+		_, err := c.Tasks.Create(ctx, fake.InfraListID, TaskCreate{Name: "unsent"})
+		assert.ErrorContains(t, err, cause)
+		assert.NotErrorIs(t, err, ErrOutcomeUnknown)
+	}
 }
 
 func TestANegativeBackoffIsNoPause(t *testing.T) {

@@ -3,6 +3,7 @@ package clickup
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -78,10 +79,13 @@ func isTransient(err error) bool {
 
 // leavesDoubt reports whether ClickUp may have acted on a request that failed with err.
 func leavesDoubt(err error) bool {
-	if op, ok := errors.AsType[*net.OpError](err); ok && op.Op == "dial" {
-		return false
-	}
-	return isTransient(err) || errors.Is(err, ErrTooLarge)
+	return isTransient(err) && !neverConnected(err) || errors.Is(err, ErrTooLarge)
+}
+
+func neverConnected(err error) bool {
+	_, untrusted := errors.AsType[*tls.CertificateVerificationError](err)
+	op, failed := errors.AsType[*net.OpError](err)
+	return untrusted || failed && (op.Op == "dial" || op.Op == "proxyconnect")
 }
 
 func (r request) gaveUp(err error, mayHaveLanded bool) error {

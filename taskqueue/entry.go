@@ -151,6 +151,12 @@ func (e *entry) hold(now time.Time) Hold {
 	if e.Phase != phaseParked && e.Phase != phaseIdle {
 		hold.Expires, hold.Overdue = e.Deadline, e.overdue(now)
 	}
+	if e.claiming() {
+		hold.Attempt, hold.Note = e.Attempts+1, "the claim is still being made"
+	}
+	if e.Phase == phaseReserved { // the task is not read yet, and the holder on record is an earlier one
+		hold.Task.Key, hold.Holder, hold.Agent = cmp.Or(e.Task.Key, e.Task.ID), Person{}, ""
+	}
 	return hold
 }
 

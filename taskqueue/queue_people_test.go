@@ -146,3 +146,20 @@ func TestQueueAndPeople(t *testing.T) {
 		assert.Equal(t, taskqueue.QueueStatus{}, w.start().status(t))
 	})
 }
+
+func TestQueueStatusOfAClaimThatIsBeingMade(t *testing.T) {
+	for step, holder := range map[string]taskqueue.Person{"ledger marking": {}, "set": personBob} {
+		inWorld(t, "before "+step, func(t *testing.T, w *world) {
+			id := w.add()
+			require.NoError(t, w.start().release(t, w.start().claims(t, id)))
+			time.Sleep(time.Hour)
+			var held []taskqueue.Hold
+			claim := w.startAs(personBob, meanwhile(step, func() { held = w.start().status(t).Held })).claims(t, id)
+			require.Len(t, held, 1)
+			assert.Equal(t, claim.Task.Key, held[0].Task.Key)
+			assert.Equal(t, holder, held[0].Holder)
+			assert.Equal(t, 2, held[0].Attempt)
+			assert.Equal(t, "the claim is still being made", held[0].Note)
+		})
+	}
+}

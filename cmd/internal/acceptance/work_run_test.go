@@ -230,7 +230,10 @@ func TestWorkWatchShowsWhoHoldsWhatAsItChanges(t *testing.T) {
 		w.do("claim_next_task", args{"list": "Jobs", "agent": "builder", "wait_seconds": 10})
 		require.Regexp(t, key+" +Watched +Alex Rivera +builder +1", output.await("builder"))
 		w.do("complete_task", args{"task": key})
-		require.Equal(t, "Jobs: 0 ready", output.await("Jobs: 0 ready"))
+		for heading := ""; heading != "Jobs: 0 ready"; { // a look may fall between the steps of a claim or a completion
+			heading = output.await("Jobs: 0 ready")
+			require.Contains(t, []string{"Jobs: 0 ready", "Jobs: 0 ready, 1 held"}, heading)
+		}
 		require.Zero(t, stop())
 	})
 }

@@ -20,7 +20,7 @@ import (
 
 const module = "github.com/clickcrew/clickcrew/"
 
-// pkg is a package as go list describes it, with the module's path left out of Path.
+// pkg is a package as go list describes it.
 type pkg struct {
 	Path                               string `json:"ImportPath"`
 	Dir                                string
@@ -28,13 +28,23 @@ type pkg struct {
 	GoFiles, TestGoFiles, XTestGoFiles []string
 }
 
-func packages(t *testing.T) (all []pkg) {
-	out, err := exec.Command("go", "list", "-json", module+"...").Output()
+// packages lists ours, with the module's path left out of Path.
+func packages(t *testing.T) []pkg {
+	all := list(t, nil)
+	for i := range all {
+		all[i].Path = strings.TrimPrefix(all[i].Path, module)
+	}
+	return all
+}
+
+func list(t *testing.T, env []string, flags ...string) (all []pkg) {
+	cmd := exec.Command("go", slices.Concat([]string{"list", "-json"}, flags, []string{module + "..."})...)
+	cmd.Env = append(os.Environ(), env...)
+	out, err := cmd.Output()
 	require.NoError(t, err)
 	for listed := json.NewDecoder(bytes.NewReader(out)); listed.More(); {
 		var p pkg
 		require.NoError(t, listed.Decode(&p))
-		p.Path = strings.TrimPrefix(p.Path, module)
 		all = append(all, p)
 	}
 	require.NotEmpty(t, all)
@@ -49,9 +59,9 @@ func (p pkg) isPublic() bool {
 	return !p.under("cmd", "examples") && !strings.Contains(p.Path, "internal/")
 }
 
-func (p pkg) parse(t *testing.T, names ...[]string) (files []*ast.File) {
+func (p pkg) parse(t *testing.T, fset *token.FileSet, names ...[]string) (files []*ast.File) {
 	for _, name := range slices.Concat(names...) {
-		file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(p.Dir, name), nil, parser.ParseComments)
+		file, err := parser.ParseFile(fset, filepath.Join(p.Dir, name), nil, parser.ParseComments)
 		require.NoError(t, err)
 		files = append(files, file)
 	}
@@ -117,7 +127,7 @@ func TestLibrariesLeaveTheProcessAlone(t *testing.T) {
 		if p.under("cmd", "examples", "internal/reftest", "taskqueue/internal/storetest") {
 			continue
 		}
-		for _, file := range p.parse(t, p.GoFiles) {
+		for _, file := range p.parse(t, token.NewFileSet(), p.GoFiles) {
 			for node := range ast.Preorder(file) {
 				if selector, ok := node.(*ast.SelectorExpr); ok {
 					if from, ok := selector.X.(*ast.Ident); ok {
@@ -131,7 +141,7 @@ func TestLibrariesLeaveTheProcessAlone(t *testing.T) {
 
 func TestEveryPublicPackageHasAnExampleWithCheckedOutput(t *testing.T) {
 	for _, p := range packages(t) {
-		examples := doc.Examples(p.parse(t, p.TestGoFiles, p.XTestGoFiles)...)
+		examples := doc.Examples(p.parse(t, token.NewFileSet(), p.TestGoFiles, p.XTestGoFiles)...)
 		if p.Path == "taskqueue/postgres" { // its example needs a server
 			assert.NotEmpty(t, examples)
 		} else if p.isPublic() {

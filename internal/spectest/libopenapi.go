@@ -1,3 +1,5 @@
+//go:build !nospec
+
 package spectest
 
 import (
@@ -11,10 +13,6 @@ import (
 	validator "github.com/pb33f/libopenapi-validator"
 	"github.com/pb33f/libopenapi-validator/config"
 )
-
-// requestValidator hides libopenapi's types. Each package that can reach them compiles
-// their generic methods again, which takes it some 15 s.
-type requestValidator func(*http.Request) error
 
 func newValidator(version any, op *operation) (requestValidator, error) {
 	data, err := json.Marshal(object{

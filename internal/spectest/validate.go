@@ -132,3 +132,7 @@ func (c *call) bodyKeys() []string {
 		names = append(names, name)
 	}
 }
+
+// requestValidator hides libopenapi's types. Each package that can reach them compiles
+// their generic methods again, which takes it some 15 s.
+type requestValidator func(*http.Request) error

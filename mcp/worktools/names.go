@@ -30,20 +30,16 @@ func ambiguous(err error) bool {
 	return ok && miss.Ambiguous
 }
 
-// choose finds a value for an argument, so a miss is [taskqueue.ErrInvalid].
+// choose finds a name. A miss is [taskqueue.ErrInvalid], and among subjects [taskqueue.ErrNotFound] too.
 func choose[T any](set match.Set[T], name string) (T, error) {
 	found, err := set.Find(name)
-	if err != nil {
-		return found, nameError{err, taskqueue.ErrInvalid}
+	miss, ok := errors.AsType[*match.Error](err)
+	if !ok {
+		return found, err
 	}
-	return found, nil
-}
-
-// locate finds the thing that a call is about, so a miss is [taskqueue.ErrNotFound].
-func locate[T any](set match.Set[T], name string) (T, error) {
-	found, err := choose(set, name)
-	if err != nil && !ambiguous(err) {
-		return found, nameError{fmt.Errorf("%w: %w", taskqueue.ErrNotFound, err), taskqueue.ErrNotFound}
+	err = nameError{miss, taskqueue.ErrInvalid}
+	if miss.NotFound {
+		err = nameError{fmt.Errorf("%w: %w", taskqueue.ErrNotFound, err), taskqueue.ErrNotFound}
 	}
 	return found, err
 }
@@ -69,7 +65,7 @@ func FindList(ctx context.Context, directory taskqueue.Directory, name string) (
 	if err != nil {
 		return taskqueue.List{}, err
 	}
-	return locate(match.Set[taskqueue.List]{Kind: "list", Items: lists, Describe: func(l taskqueue.List) match.Entry {
+	return choose(match.Set[taskqueue.List]{Kind: "list", Subjects: true, Items: lists, Describe: func(l taskqueue.List) match.Entry {
 		return match.Entry{ID: l.ID, Name: l.Name, Aliases: []string{l.Key, l.Path}, Label: l.Path}
 	}}, name)
 }

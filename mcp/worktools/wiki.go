@@ -35,7 +35,7 @@ func (c *call) findPage(ctx context.Context, name, wikiID string) (page taskqueu
 	if err != nil {
 		return page, false, err
 	}
-	set := match.Set[taskqueue.Page]{Kind: "page", Describe: func(p taskqueue.Page) match.Entry {
+	set := match.Set[taskqueue.Page]{Kind: "page", Subjects: true, Describe: func(p taskqueue.Page) match.Entry {
 		path := p.Wiki.Name + "/" + p.Title
 		return match.Entry{ID: p.ID, Name: p.Title, Aliases: []string{path}, Label: path}
 	}}
@@ -44,7 +44,7 @@ func (c *call) findPage(ctx context.Context, name, wikiID string) (page taskqueu
 			set.Items = append(set.Items, p)
 		}
 	}
-	page, err = locate(set, name)
+	page, err = choose(set, name)
 	return page, false, err
 }
 
@@ -128,7 +128,7 @@ func (c *call) wikiID(ctx context.Context, name string) (string, error) {
 	case err != nil:
 		return "", err
 	case given(name):
-		wiki, err := locate(match.Set[taskqueue.WikiRef]{Kind: "wiki", Items: wikis, Describe: func(w taskqueue.WikiRef) match.Entry {
+		wiki, err := choose(match.Set[taskqueue.WikiRef]{Kind: "wiki", Subjects: true, Items: wikis, Describe: func(w taskqueue.WikiRef) match.Entry {
 			return match.Entry{ID: w.ID, Name: w.Name}
 		}}, name)
 		return wiki.ID, err

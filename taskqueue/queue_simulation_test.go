@@ -17,7 +17,6 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/clickcrew/clickcrew/taskqueue"
-	"github.com/clickcrew/clickcrew/taskqueue/internal/race"
 )
 
 // simulation is agents who share one token, and a person, in a world where everything goes wrong.
@@ -266,8 +265,8 @@ func (s *simulation) stranded() (ids []string) {
 func TestQueueSimulation(t *testing.T) {
 	const claims = 1000
 	seeds := uint64(10)
-	if race.Enabled() {
-		seeds = 1 // the actors take turns, so more would cost the race detector minutes and show it nothing
+	if testing.Short() {
+		seeds = 1
 	}
 	struck := map[string]int{}
 	for seed := range seeds {

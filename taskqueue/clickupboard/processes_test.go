@@ -24,7 +24,6 @@ import (
 	"github.com/clickcrew/clickcrew/internal/spectest"
 	"github.com/clickcrew/clickcrew/taskqueue"
 	"github.com/clickcrew/clickcrew/taskqueue/clickupboard"
-	"github.com/clickcrew/clickcrew/taskqueue/internal/race"
 	"github.com/clickcrew/clickcrew/taskqueue/internal/storetest"
 )
 
@@ -88,8 +87,8 @@ func TestProcessesDrainAListExactlyOnce(t *testing.T) {
 	storetest.Each(t, func(t *testing.T, dialect storetest.Dialect) {
 		s := newSample(t)
 		total := 500
-		if race.Enabled() {
-			total = 110 // the detector cannot see between processes
+		if testing.Short() {
+			total = 110
 		}
 		ids := s.add(5)
 		urgent := s.AddTask(s.list, clickuptest.Task{Name: "Fire", Priority: 1}) // pages are newest first

@@ -20,6 +20,11 @@ var (
 	ErrBusy = errors.New("busy")
 )
 
+// Invalidf returns an [ErrInvalid] that gives its reason, formatted as by [fmt.Errorf].
+func Invalidf(format string, args ...any) error {
+	return fmt.Errorf("%w: %w", ErrInvalid, fmt.Errorf(format, args...))
+}
+
 // EmptyError says that nothing can be claimed, and what is still waiting.
 type EmptyError struct{ Waiting Waiting }
 

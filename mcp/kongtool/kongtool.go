@@ -63,5 +63,5 @@ func (c Commands) Call(ctx context.Context, parsed *kong.Context) (tool.Result, 
 	if err != nil {
 		return tool.Result{}, err
 	}
-	return t.Call(ctx, encoded)
+	return t.Call(tool.WithCommands(ctx, c.Tools), encoded)
 }

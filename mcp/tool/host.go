@@ -19,7 +19,7 @@ type Host struct {
 type (
 	hostKey  struct{}
 	classKey struct{}
-	shellKey struct{}
+	formKey  struct{}
 )
 
 // WithHost returns the context in which to call a tool and write its result.
@@ -53,7 +53,16 @@ func ClassOf(ctx context.Context) Class {
 }
 
 // IsCommand reports whether the tool is being called as a command, for the few whose answer differs in a shell.
-func IsCommand(ctx context.Context) bool { return ctx.Value(shellKey{}) == true }
+func IsCommand(ctx context.Context) bool {
+	f := formOf(ctx)
+	return f != nil && f.shell
+}
+
+// formOf returns the form of the tool that is being called, or nil outside a call.
+func formOf(ctx context.Context) *form {
+	f, _ := ctx.Value(formKey{}).(*form)
+	return f
+}
 
 // Hint returns what the Hint method of err, or of an error that it wraps, says to do about it.
 func Hint(err error) string {

@@ -227,15 +227,16 @@ func (t Tool) InShell() Tool {
 }
 
 // Params returns the tool's arguments, in the order in which they were declared.
-func (t Tool) Params() []Param {
-	f := t.form
+func (t Tool) Params() []Param { return slices.Clone(t.form.parameters()) }
+
+func (f *form) parameters() []Param {
 	f.once.Do(func() {
 		f.params = paramsOf(f.args, f.shell)
 		if f.takesFields {
 			f.params = append(f.params, fieldsParam())
 		}
 	})
-	return slices.Clone(f.params)
+	return f.params
 }
 
 // Columns returns the fields that the tool's rows have unless others are asked for.
@@ -249,7 +250,7 @@ func (t Tool) Call(ctx context.Context, arguments json.RawMessage) (Result, erro
 	if err != nil {
 		return Result{}, err
 	}
-	ctx = context.WithValue(ctx, shellKey{}, t.form.shell)
+	ctx = context.WithValue(ctx, formKey{}, t.form)
 	result, err := t.form.run(context.WithValue(ctx, classKey{}, t.Class), args.Interface())
 	result.Columns = append(t.Columns(), result.Columns...)
 	result.fields = splitFields(fields...)

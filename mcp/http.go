@@ -17,6 +17,9 @@ import (
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"github.com/clickcrew/clickcrew/mcp/token"
+	"github.com/clickcrew/clickcrew/mcp/tool"
 )
 
 // The limits that an [HTTPConfig] has unless it sets others.
@@ -159,7 +162,7 @@ func (h *handler) serve(w http.ResponseWriter, r *http.Request) *refusal {
 	}
 
 	client := &peer{catalogue: h.catalogueFor(caller.Filter), gone: r.Context(), caller: &caller}
-	r = r.WithContext(context.WithValue(r.Context(), peerKey{}, client))
+	r = r.WithContext(tool.WithCaller(context.WithValue(r.Context(), peerKey{}, client), h.toolCaller(r, caller)))
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	r.Header = r.Header.Clone()
 	r.Header.Set("Accept", "application/json, text/event-stream") // the SDK insists on both
@@ -178,6 +181,25 @@ func (h *handler) authenticate(r *http.Request) (Caller, error) {
 	ctx, cancel := context.WithTimeout(r.Context(), h.config.StallTimeout)
 	defer cancel()
 	return h.config.Authenticator(r.WithContext(ctx))
+}
+
+// toolCaller is the caller as tools see them. Their access is checked again by asking the Authenticator once more.
+func (h *handler) toolCaller(r *http.Request, caller Caller) tool.Caller {
+	seen := tool.Caller{ID: cmp.Or(caller.ID, caller.Name), Recheck: func(ctx context.Context) error {
+		_, err := h.authenticate(r.WithContext(ctx))
+		switch {
+		case err == nil, ctx.Err() != nil:
+			return ctx.Err()
+		case errors.Is(err, ErrUnauthorized):
+			return fmt.Errorf("%w: your token was revoked or expired during this call", ErrUnauthorized)
+		}
+		h.server.config.Logger.ErrorContext(ctx, "cannot authenticate", "error", err)
+		return errors.New("your token could not be checked: try again")
+	}}
+	if bearer, ok := caller.Value.(token.Bearer); ok {
+		seen.Grant = &bearer.Grant
+	}
+	return seen
 }
 
 func (h *handler) catalogueFor(filter Filter) *catalogue {

@@ -18,8 +18,8 @@ const (
 	stepTime = 2 * time.Minute
 	// writeTime bounds a write to the tracker, so that a late one is rarely very late.
 	writeTime = 15 * time.Second
-	// twinTime is how long a repeated call waits for the first one before it takes over.
-	twinTime = 20 * time.Second
+	// duplicateWait is how long a repeated call waits for the first one before it takes over.
+	duplicateWait = 20 * time.Second
 	// cleanupTime is kept back from a caller's deadline for leaving the ledger in order.
 	cleanupTime = 3 * time.Second
 	// pollTime is the pause between looks at what another process is doing.
@@ -47,13 +47,13 @@ type QueueConfig struct {
 // [*BusyError] in time, and can be repeated.
 type Queue struct {
 	tracker    Tracker
-	ledger     *codec
+	ledger     *jsonLedger
 	me         Identity
 	policy     Policy
 	listingAge time.Duration
 
-	changed atomic.Bool
-	sorted  atomic.Pointer[snapshot] // the last listing read, since a long one is slow to put in order
+	changed    atomic.Bool
+	lastSorted atomic.Pointer[sortedListing] // the last listing read, since a long one is slow to put in order
 }
 
 var (
@@ -68,7 +68,7 @@ func NewQueue(config QueueConfig) (*Queue, error) {
 	}
 	return &Queue{
 		tracker:    config.Tracker,
-		ledger:     &codec{Ledger: config.Ledger},
+		ledger:     &jsonLedger{Ledger: config.Ledger},
 		me:         config.Me,
 		policy:     config.Policy.WithDefaults(),
 		listingAge: cmp.Or(config.ListingAge, DefaultListingAge),
@@ -91,13 +91,13 @@ func (q *Queue) now(ctx context.Context) (time.Time, error) {
 	return now, nil
 }
 
-func (q *Queue) entry(ctx context.Context, taskID string) (entry, error) {
+func (q *Queue) loadEntry(ctx context.Context, taskID string) (entry, error) {
 	return loadRecord[entry](ctx, q.ledger, q.taskKey(taskID))
 }
 
-// revise is the one way in which a task's entry changes.
-func (q *Queue) revise(ctx context.Context, taskID string, change func(e *entry, now time.Time) error) (entry, error) {
-	return reviseRecord(ctx, q.ledger, q.taskKey(taskID), change)
+// updateEntry is the one way in which a task's entry changes.
+func (q *Queue) updateEntry(ctx context.Context, taskID string, change func(e *entry, now time.Time) error) (entry, error) {
+	return updateRecord(ctx, q.ledger, q.taskKey(taskID), change)
 }
 
 func (q *Queue) allowsList(listID string) bool {
@@ -107,11 +107,11 @@ func (q *Queue) allowsList(listID string) bool {
 // call is one call of a Queue's methods.
 type call struct {
 	*Queue
-	credit int // requests that the rate budget has granted and the call has not made yet
+	booked int // requests that the rate budget has granted and the call has not made yet
 }
 
-// answer runs a call against a slightly early deadline, and turns running out of time into a [*BusyError].
-func answer[T any](ctx context.Context, q *Queue, work func(context.Context, *call) (T, error)) (T, error) {
+// runCall runs a call against a slightly early deadline, and turns running out of time into a [*BusyError].
+func runCall[T any](ctx context.Context, q *Queue, work func(context.Context, *call) (T, error)) (T, error) {
 	early := ctx
 	if deadline, ok := ctx.Deadline(); ok {
 		var cancel context.CancelFunc
@@ -135,9 +135,9 @@ func refused(err error) bool {
 	return errors.Is(err, ErrBusy) || errors.Is(err, ErrInvalid) || errors.Is(err, ErrNotFound)
 }
 
-// afterwards returns a context for recording what happened, which outlives a cancelled call.
-func afterwards(ctx context.Context) (context.Context, context.CancelFunc) {
-	left := twinTime
+// cleanupContext returns a context for recording what happened, which outlives a cancelled call.
+func cleanupContext(ctx context.Context) (context.Context, context.CancelFunc) {
+	left := duplicateWait
 	if deadline, ok := ctx.Deadline(); ctx.Err() != nil {
 		left = 0
 	} else if ok {
@@ -146,12 +146,12 @@ func afterwards(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithTimeout(context.WithoutCancel(ctx), left+cleanupTime)
 }
 
-// tidy revises an entry on the way out of a failed call. If that fails too,
+// updateOnExit revises an entry on the way out of a failed call. If that fails too,
 // the entry's deadline has the same effect later.
-func (q *Queue) tidy(ctx context.Context, taskID string, change func(e *entry, now time.Time) error) {
-	ctx, cancel := afterwards(ctx)
+func (q *Queue) updateOnExit(ctx context.Context, taskID string, change func(e *entry, now time.Time) error) {
+	ctx, cancel := cleanupContext(ctx)
 	defer cancel()
-	_, _ = q.revise(ctx, taskID, change)
+	_, _ = q.updateEntry(ctx, taskID, change)
 }
 
 // canWait reports whether a wait leaves time for the requests that follow it.
@@ -162,8 +162,8 @@ func canWait(ctx context.Context, wait time.Duration) bool {
 	return !ok || wait <= 0 || wait < left-min(requestsTime, left/2)
 }
 
-// await waits, or answers busy at once if there is no time to.
-func await(ctx context.Context, wait time.Duration, cause string) error {
+// waitOrBusy waits, or answers busy at once if there is no time to.
+func waitOrBusy(ctx context.Context, wait time.Duration, cause string) error {
 	if !canWait(ctx, wait) {
 		return &BusyError{Cause: cause, RetryAfter: max(wait, time.Second)}
 	}
@@ -181,7 +181,7 @@ func await(ctx context.Context, wait time.Duration, cause string) error {
 }
 
 func (c *call) get(ctx context.Context, task string) (Item, error) {
-	if err := c.pay(ctx); err != nil {
+	if err := c.spendRequest(ctx); err != nil {
 		return Item{}, err
 	}
 	return c.tracker.Get(ctx, task)
@@ -202,7 +202,7 @@ var errUnconfirmed = errors.New("the tracker has not confirmed the change")
 // set writes a change once, and returns a version of the task, later than since, that shows it.
 // It is clean if that version is the write's own reply. An error is either refused or errUnconfirmed.
 func (c *call) set(ctx context.Context, taskID string, change Change, since int64) (item Item, clean bool, err error) {
-	c.credit-- // afforded beforehand: no wait may come between the ledger's consent and the write
+	c.booked-- // afforded beforehand: no wait may come between the ledger's consent and the write
 	writeCtx, cancel := context.WithTimeout(ctx, writeTime)
 	item, err = c.tracker.Set(writeCtx, taskID, change)
 	cancel()
@@ -223,7 +223,7 @@ func (c *call) set(ctx context.Context, taskID string, change Change, since int6
 }
 
 func (c *call) comment(ctx context.Context, taskID, text string) error {
-	if err := c.pay(ctx); err != nil {
+	if err := c.spendRequest(ctx); err != nil {
 		return err
 	}
 	return c.tracker.Comment(ctx, taskID, text)
@@ -234,7 +234,7 @@ func (c *call) comments(ctx context.Context, taskID string) ([]Comment, bool, er
 	if !ok {
 		return nil, false, nil
 	}
-	if err := c.pay(ctx); err != nil {
+	if err := c.spendRequest(ctx); err != nil {
 		return nil, false, err
 	}
 	return reader.Comments(ctx, taskID)

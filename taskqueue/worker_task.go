@@ -63,11 +63,11 @@ func (w Worker) finish(ctx context.Context, o Outcome, summary string) (err erro
 	task, claimID := o.Claim.Task.ID, o.Claim.ID
 	switch o.Ending {
 	case Completed:
-		_, err = w.Claimer.Complete(ctx, CompleteRequest{Task: task, ClaimID: claimID, Summary: legible(summary)})
+		_, err = w.Claimer.Complete(ctx, CompleteRequest{Task: task, ClaimID: claimID, Summary: asValidText(summary)})
 	case Interrupted:
 		_, err = w.Claimer.Release(ctx, ReleaseRequest{Task: task, ClaimID: claimID, Interrupted: true})
 	default:
-		_, err = w.Claimer.Release(ctx, ReleaseRequest{Task: task, ClaimID: claimID, Reason: legible(o.Err.Error())})
+		_, err = w.Claimer.Release(ctx, ReleaseRequest{Task: task, ClaimID: claimID, Reason: asValidText(o.Err.Error())})
 	}
 	return err
 }

@@ -30,14 +30,14 @@ func digest(parts ...string) string {
 
 func ledgerError(err error) error { return fmt.Errorf("claim ledger: %w", err) }
 
-// filed is a value that knows where in a ledger it belongs, and for how long.
-type filed interface {
-	filing(now time.Time) (group string, expires time.Time)
+// ledgerValue is a value that knows where in a ledger it belongs, and for how long.
+type ledgerValue interface {
+	groupAndExpiry(now time.Time) (group string, expires time.Time)
 }
 
-// codec is a Ledger of JSON values. Calls read the same records over and over,
+// jsonLedger is a Ledger of JSON values. Calls read the same records over and over,
 // so it remembers what it has decoded. The slices and maps in a value are shared, and never modified.
-type codec struct {
+type jsonLedger struct {
 	Ledger
 	mu    sync.Mutex
 	known map[string]decoded
@@ -48,7 +48,7 @@ type decoded struct {
 	value any
 }
 
-func (c *codec) learn(record Record, value any) {
+func (c *jsonLedger) remember(record Record, value any) {
 	const most = 2048
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -59,7 +59,7 @@ func (c *codec) learn(record Record, value any) {
 }
 
 // decodeRecord returns a record's value. That of the zero Record is the zero value.
-func decodeRecord[T any](c *codec, record Record) (*T, error) {
+func decodeRecord[T any](c *jsonLedger, record Record) (*T, error) {
 	c.mu.Lock()
 	known := c.known[record.Key]
 	c.mu.Unlock()
@@ -73,12 +73,12 @@ func decodeRecord[T any](c *codec, record Record) (*T, error) {
 	if err := json.Unmarshal(record.Value, value); err != nil {
 		return nil, ledgerError(fmt.Errorf("record %s: %w", record.Key, err))
 	}
-	c.learn(record, value)
+	c.remember(record, value)
 	return value, nil
 }
 
 // fetch returns a record for each key, in order: the zero Record where there is none.
-func (c *codec) fetch(ctx context.Context, keys ...string) ([]Record, error) {
+func (c *jsonLedger) fetch(ctx context.Context, keys ...string) ([]Record, error) {
 	found, err := c.Get(ctx, keys...)
 	if err != nil {
 		return nil, ledgerError(err)
@@ -94,7 +94,7 @@ func (c *codec) fetch(ctx context.Context, keys ...string) ([]Record, error) {
 	return records, nil
 }
 
-func loadVersion[T any](ctx context.Context, c *codec, key string) (value T, _ Record, _ error) {
+func loadStored[T any](ctx context.Context, c *jsonLedger, key string) (value T, _ Record, _ error) {
 	records, err := c.fetch(ctx, key)
 	if err != nil {
 		return value, Record{}, err
@@ -107,17 +107,17 @@ func loadVersion[T any](ctx context.Context, c *codec, key string) (value T, _ R
 }
 
 // loadRecord returns the value under a key, or the zero value.
-func loadRecord[T any](ctx context.Context, c *codec, key string) (T, error) {
-	value, _, err := loadVersion[T](ctx, c, key)
+func loadRecord[T any](ctx context.Context, c *jsonLedger, key string) (T, error) {
+	value, _, err := loadStored[T](ctx, c, key)
 	return value, err
 }
 
-// reviseRecord applies change to the value under a key, atomically: if another
+// updateRecord applies change to the value under a key, atomically: if another
 // writer comes between, change runs again on what that one wrote. An error
 // from change is returned as it is, and nothing is stored.
-func reviseRecord[T filed](ctx context.Context, ledger *codec, key string, change func(value *T, now time.Time) error) (T, error) {
+func updateRecord[T ledgerValue](ctx context.Context, ledger *jsonLedger, key string, change func(value *T, now time.Time) error) (T, error) {
 	for {
-		value, stored, err := loadVersion[T](ctx, ledger, key)
+		value, stored, err := loadStored[T](ctx, ledger, key)
 		if err != nil {
 			return value, err
 		}
@@ -135,10 +135,10 @@ func reviseRecord[T filed](ctx context.Context, ledger *codec, key string, chang
 		if bytes.Equal(stored.Value, next.Value) {
 			return value, nil
 		}
-		next.Group, next.Expires = value.filing(now)
+		next.Group, next.Expires = value.groupAndExpiry(now)
 		swapped, err := ledger.Swap(ctx, next)
 		if swapped || err != nil && committed(ctx, ledger, next) {
-			ledger.learn(next, &value)
+			ledger.remember(next, &value)
 			return value, nil
 		}
 		if err != nil {
@@ -149,7 +149,7 @@ func reviseRecord[T filed](ctx context.Context, ledger *codec, key string, chang
 
 // committed reports whether a swap that failed had only lost its acknowledgement.
 func committed(ctx context.Context, ledger Ledger, sent Record) bool {
-	ctx, cancel := afterwards(ctx)
+	ctx, cancel := cleanupContext(ctx)
 	defer cancel()
 	records, err := ledger.Get(ctx, sent.Key)
 	return err == nil && len(records) > 0 && bytes.Equal(records[0].Value, sent.Value)

@@ -11,12 +11,12 @@ import (
 )
 
 const (
-	// mostRejected is how many tasks a claim reads in vain before it answers busy.
-	mostRejected = 5
+	// maxRejected is how many tasks a claim reads in vain before it answers busy.
+	maxRejected = 5
 	// lagTime is how long a task is passed over after a read of it proved stale.
 	lagTime = 2 * time.Second
-	// settleTime is how long a claim with nothing else to take waits for an unsettled task.
-	settleTime = 5 * time.Second
+	// changingHandsWait is how long a claim with nothing else to take waits for an unsettled task.
+	changingHandsWait = 5 * time.Second
 	// claimRequests are a read of the task, a read of its comments, and the write.
 	claimRequests = 3
 )
@@ -30,11 +30,11 @@ type replay struct {
 	ClaimID string `json:"claim"`
 }
 
-func (replay) filing(now time.Time) (string, time.Time) { return "", now.Add(keepTime) }
+func (replay) groupAndExpiry(now time.Time) (string, time.Time) { return "", now.Add(keepTime) }
 
-// claimer is one call of Claim.
-type claimer struct {
-	*survey
+// claimCall is one call of Claim.
+type claimCall struct {
+	*listScan
 	earlier  replay // what the request id stood for when it was last read
 	rejected int
 }
@@ -44,43 +44,43 @@ func (q *Queue) Claim(ctx context.Context, req ClaimRequest) (Claim, error) {
 	if err := req.Validate(q.policy.Limits); err != nil {
 		return Claim{}, err
 	}
-	return answer(ctx, q, func(ctx context.Context, c *call) (Claim, error) {
-		s, err := c.survey(ctx, req)
+	return runCall(ctx, q, func(ctx context.Context, c *call) (Claim, error) {
+		s, err := c.scanList(ctx, req)
 		if err != nil {
 			return Claim{}, err
 		}
-		return (&claimer{survey: s}).claim(ctx)
+		return (&claimCall{listScan: s}).claim(ctx)
 	})
 }
 
-func (c *claimer) claim(ctx context.Context) (Claim, error) {
-	if err := c.repair(ctx); err != nil {
+func (c *claimCall) claim(ctx context.Context) (Claim, error) {
+	if err := c.repairOneJob(ctx); err != nil {
 		return Claim{}, err
 	}
 	var waited time.Duration
 	for mustBeCurrent := false; ; {
-		if claim, err := c.replay(ctx); claim.ID != "" || err != nil {
+		if claim, err := c.replayedClaim(ctx); claim.ID != "" || err != nil {
 			return claim, err
 		}
-		if err := c.refresh(ctx, mustBeCurrent); err != nil {
+		if err := c.refreshListing(ctx, mustBeCurrent); err != nil {
 			return Claim{}, err
 		}
 		var claim Claim
 		var waiting Waiting
 		var doubt, again bool
 		err := c.walk(ctx, func(task candidate, _ time.Time) (more bool, err error) {
-			waiting.count(task.standing)
-			doubt = doubt || task.standing == unsettled
-			if task.standing != ready {
+			waiting.count(task.verdict)
+			doubt = doubt || task.verdict == changingHands
+			if task.verdict != ready {
 				return true, nil
 			}
-			e, err := c.reserve(ctx, task.sighting)
+			e, err := c.reserve(ctx, task.taskVersion)
 			if errors.Is(err, errOvertaken) {
 				doubt = true
 				return true, nil
 			}
 			if err == nil {
-				claim, err = c.take(ctx, e)
+				claim, err = c.claimReserved(ctx, e)
 			}
 			if again = errors.Is(err, errRejected) || errors.Is(err, errOvertaken); again {
 				c.rejected++
@@ -91,44 +91,44 @@ func (c *claimer) claim(ctx context.Context) (Claim, error) {
 		switch {
 		case claim.ID != "" || err != nil:
 			return claim, err
-		case c.rejected >= mostRejected:
+		case c.rejected >= maxRejected:
 			return Claim{}, &BusyError{Cause: "the list is changing quickly", RetryAfter: time.Second}
 		case again:
-		case !c.current():
+		case !c.listingIsCurrent():
 			mustBeCurrent = true
 		case !doubt:
 			// A twin may have been handed the last task since this call looked.
-			if claim, err := c.replay(ctx); claim.ID != "" || err != nil {
+			if claim, err := c.replayedClaim(ctx); claim.ID != "" || err != nil {
 				return claim, err
 			}
 			return Claim{}, &EmptyError{Waiting: waiting}
 		default:
 			const cause = "a task is changing hands, and may come free"
-			if waited >= settleTime {
-				return Claim{}, &BusyError{Cause: cause, RetryAfter: settleTime}
+			if waited >= changingHandsWait {
+				return Claim{}, &BusyError{Cause: cause, RetryAfter: changingHandsWait}
 			}
 			pause := max(pollTime, waited/2)
-			if waited += pause; await(ctx, pause, cause) != nil {
+			if waited += pause; waitOrBusy(ctx, pause, cause) != nil {
 				return Claim{}, &BusyError{Cause: cause, RetryAfter: time.Second}
 			}
 		}
 	}
 }
 
-func (c *claimer) replayKey() string {
+func (c *claimCall) replayKey() string {
 	return recordKey("request", c.me.WorkspaceID, c.me.ID, digest(c.req.RequestID))
 }
 
-// replay returns the claim that an earlier call with this request id made, if it stands.
+// replayedClaim returns the claim that an earlier call with this request id made, if it stands.
 // If that call is still at work it waits for it, and in the end takes its place.
-func (c *claimer) replay(ctx context.Context) (_ Claim, err error) {
+func (c *claimCall) replayedClaim(ctx context.Context) (_ Claim, err error) {
 	for c.req.RequestID != "" {
 		if c.earlier, err = loadRecord[replay](ctx, c.ledger, c.replayKey()); err != nil || c.earlier.ClaimID == "" {
 			return Claim{}, err
 		}
-		e, err := c.revise(ctx, c.earlier.TaskID, func(e *entry, now time.Time) error {
+		e, err := c.updateEntry(ctx, c.earlier.TaskID, func(e *entry, now time.Time) error {
 			switch {
-			case (e.ClaimID != c.earlier.ClaimID || e.settling()) && slices.Contains(e.Granted, c.earlier.ClaimID):
+			case (e.ClaimID != c.earlier.ClaimID || e.hasJob()) && slices.Contains(e.RecentClaimIDs, c.earlier.ClaimID):
 				return fmt.Errorf("%w: the claim that this request id made has ended; use a new request id for a new claim", ErrClaimLost)
 			case e.ClaimID != c.earlier.ClaimID:
 				return errOvertaken
@@ -136,7 +136,7 @@ func (c *claimer) replay(ctx context.Context) (_ Claim, err error) {
 				return fmt.Errorf("%w: this request id was used on another list; use a new one", ErrInvalid)
 			case e.Phase == phaseHeld:
 				e.Deadline = now.Add(e.Lease)
-			case e.claiming() && now.Sub(e.Since) >= twinTime:
+			case e.beingClaimed() && now.Sub(e.Since) >= duplicateWait:
 				e.abandon(now)
 			}
 			return nil
@@ -146,17 +146,17 @@ func (c *claimer) replay(ctx context.Context) (_ Claim, err error) {
 			return Claim{}, unlessOvertaken(err)
 		case e.Phase == phaseHeld:
 			return c.handOutAgain(ctx, e)
-		case !e.claiming():
+		case !e.beingClaimed():
 			return Claim{}, nil
 		}
-		if err := await(ctx, pollTime, "an earlier call with this request id is still at work"); err != nil {
+		if err := waitOrBusy(ctx, pollTime, "an earlier call with this request id is still at work"); err != nil {
 			return Claim{}, err
 		}
 	}
 	return Claim{}, nil
 }
 
-func (c *claimer) handOutAgain(ctx context.Context, e entry) (Claim, error) {
+func (c *claimCall) handOutAgain(ctx context.Context, e entry) (Claim, error) {
 	item, err := c.find(ctx, e.Task.ID)
 	if errors.Is(err, ErrNotFound) {
 		return Claim{}, supersededError("the task is gone")
@@ -164,36 +164,36 @@ func (c *claimer) handOutAgain(ctx context.Context, e entry) (Claim, error) {
 	if err != nil {
 		return Claim{}, err
 	}
-	if _, err := c.describe(ctx, &item); err != nil {
+	if _, err := c.addContext(ctx, &item); err != nil {
 		return Claim{}, err
 	}
 	return Claim{ID: e.ClaimID, Task: item.Task, Attempt: e.Attempts, Expires: e.Deadline}, nil
 }
 
 // reserve takes a task in the ledger alone, so that rivals spend no requests on losing it.
-func (c *claimer) reserve(ctx context.Context, seen sighting) (entry, error) {
-	if err := c.afford(ctx, claimRequests+len(seen.Blockers)); err != nil {
+func (c *claimCall) reserve(ctx context.Context, seen taskVersion) (entry, error) {
+	if err := c.bookRequests(ctx, claimRequests+len(seen.Blockers)); err != nil {
 		return entry{}, err
 	}
 	claimID := strings.ToLower(rand.Text()[:16])
-	e, err := c.revise(ctx, seen.ID, func(e *entry, now time.Time) error {
-		e.lapse(now)
+	e, err := c.updateEntry(ctx, seen.ID, func(e *entry, now time.Time) error {
+		e.abandonIfOverdue(now)
 		seen := c.newest(seen, *e)
 		if c.judge(seen, *e, now) != ready {
 			return errOvertaken
 		}
 		if e.Phase == phaseHeld {
-			if e.InPlace = !e.requeued(seen); !e.InPlace {
+			if e.ClaimableInPlace = !e.movedBackToWait(seen); !e.ClaimableInPlace {
 				e.Attempts = 0
 			}
 		}
 		e.enter(phaseReserved, now, stepTime)
-		e.ClaimID, e.Task.ID, e.Last, e.Lagging = claimID, seen.ID, seen, false
+		e.ClaimID, e.Task.ID, e.Last, e.WaitsForLag = claimID, seen.ID, seen, false
 		e.ListID, e.Group = c.req.ListID, c.listGroup(c.req.ListID)
 		return nil
 	})
 	if err != nil && !errors.Is(err, errOvertaken) {
-		c.withdraw(ctx, seen.ID, claimID, nil)
+		c.cancelClaim(ctx, seen.ID, claimID, nil)
 	}
 	return e, err
 }

@@ -14,14 +14,14 @@ const burstTime = 15 * time.Second
 // so no minute exceeds it. Spending it all at once would be as fast, but would
 // then stall everyone for longer than a call may last.
 type budget struct {
-	PerMinute int       `json:"per_minute"`
-	Booked    time.Time `json:"booked"` // when the requests booked so far are paid off
+	PerMinute   int       `json:"per_minute"`
+	BookedUntil time.Time `json:"booked"` // when the requests booked so far are paid off
 }
 
-func (budget) filing(now time.Time) (string, time.Time) { return "", now.Add(24 * time.Hour) }
+func (budget) groupAndExpiry(now time.Time) (string, time.Time) { return "", now.Add(24 * time.Hour) }
 
-// slot is the time that one request takes at the steady pace.
-func (b budget) slot() time.Duration {
+// timePerRequest is the time that one request takes at the steady pace.
+func (b budget) timePerRequest() time.Duration {
 	if b.PerMinute <= 0 {
 		return 0
 	}
@@ -37,24 +37,24 @@ func (q *Queue) rate() Rate {
 	return Rate{}
 }
 
-func (q *Queue) slot(ctx context.Context) (time.Duration, error) {
+func (q *Queue) timePerRequest(ctx context.Context) (time.Duration, error) {
 	if rate := q.rate(); rate.PerMinute > 0 {
-		return budget{PerMinute: rate.PerMinute}.slot(), nil
+		return budget{PerMinute: rate.PerMinute}.timePerRequest(), nil
 	}
 	b, err := loadRecord[budget](ctx, q.ledger, q.budgetKey())
-	return b.slot(), err
+	return b.timePerRequest(), err
 }
 
-// afford waits until the call may make n requests. If the wait is too long it books nothing.
-func (c *call) afford(ctx context.Context, n int) error {
-	c.credit = max(c.credit, 0)
-	missing := n - c.credit
+// bookRequests waits until the call may make n requests. If the wait is too long it books nothing.
+func (c *call) bookRequests(ctx context.Context, n int) error {
+	c.booked = max(c.booked, 0)
+	missing := n - c.booked
 	if missing <= 0 {
 		return nil
 	}
 	var wait time.Duration
 	var inTime bool
-	_, err := reviseRecord(ctx, c.ledger, c.budgetKey(), func(b *budget, now time.Time) error {
+	_, err := updateRecord(ctx, c.ledger, c.budgetKey(), func(b *budget, now time.Time) error {
 		rate := c.rate()
 		if rate.PerMinute > 0 {
 			b.PerMinute = rate.PerMinute
@@ -63,9 +63,9 @@ func (c *call) afford(ctx context.Context, n int) error {
 			wait, inTime = 0, true
 			return nil
 		}
-		cost := time.Duration(missing) * b.slot()
+		cost := time.Duration(missing) * b.timePerRequest()
 		ahead := max(burstTime-cost, 0)
-		owed := max(b.Booked.Sub(now), 0)
+		owed := max(b.BookedUntil.Sub(now), 0)
 		if reset := min(time.Until(rate.Reset), time.Minute); rate.Remaining < missing && reset > 0 {
 			owed = max(owed, reset+ahead) // something outside the ledger has used the limit up
 		}
@@ -73,7 +73,7 @@ func (c *call) afford(ctx context.Context, n int) error {
 		if inTime = canWait(ctx, wait); inTime {
 			owed += cost
 		}
-		b.Booked = now.Add(owed)
+		b.BookedUntil = now.Add(owed)
 		return nil
 	})
 	if err != nil {
@@ -83,16 +83,16 @@ func (c *call) afford(ctx context.Context, n int) error {
 	if !inTime {
 		return &BusyError{Cause: cause, RetryAfter: wait}
 	}
-	if err := await(ctx, wait, cause); err != nil {
+	if err := waitOrBusy(ctx, wait, cause); err != nil {
 		return err
 	}
-	c.credit = n
+	c.booked = n
 	return nil
 }
 
-// pay accounts for one request.
-func (c *call) pay(ctx context.Context) error {
-	err := c.afford(ctx, 1)
-	c.credit--
+// spendRequest accounts for one request.
+func (c *call) spendRequest(ctx context.Context) error {
+	err := c.bookRequests(ctx, 1)
+	c.booked--
 	return err
 }

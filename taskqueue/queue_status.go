@@ -10,20 +10,20 @@ import (
 
 // QueueStatus implements [Monitor]. It shares the claimers' listing, so it can be as old as that.
 func (q *Queue) QueueStatus(ctx context.Context, listID string) (QueueStatus, error) {
-	return answer(ctx, q, func(ctx context.Context, c *call) (QueueStatus, error) {
+	return runCall(ctx, q, func(ctx context.Context, c *call) (QueueStatus, error) {
 		var status QueueStatus
-		s, err := c.survey(ctx, ClaimRequest{ListID: listID})
+		s, err := c.scanList(ctx, ClaimRequest{ListID: listID})
 		if err != nil {
 			return status, err
 		}
-		if err := s.repair(ctx); err != nil {
+		if err := s.repairOneJob(ctx); err != nil {
 			return status, err
 		}
-		if err := s.refresh(ctx, false); err != nil {
+		if err := s.refreshListing(ctx, false); err != nil {
 			return status, err
 		}
 		err = s.walk(ctx, func(task candidate, now time.Time) (bool, error) {
-			task, err := s.verify(ctx, task, now)
+			task, err := s.checkUnlisted(ctx, task, now)
 			if err == nil {
 				status.add(task, now)
 			}
@@ -33,13 +33,13 @@ func (q *Queue) QueueStatus(ctx context.Context, listID string) (QueueStatus, er
 	})
 }
 
-// verify reads a task that only the ledger knows of, since a person may have changed it.
-func (s *survey) verify(ctx context.Context, c candidate, now time.Time) (candidate, error) {
-	_, listed := s.snapshot.find(c.ID)
-	_, read := s.listing.Read[c.ID]
+// checkUnlisted reads a task that only the ledger knows of, since a person may have changed it.
+func (s *listScan) checkUnlisted(ctx context.Context, c candidate, now time.Time) (candidate, error) {
+	_, listed := s.sorted.find(c.ID)
+	_, read := s.listing.Singles[c.ID]
 	mine := c.entry.Holder.ID == s.me.ID
-	if !listed && !read && (!mine || !c.entry.claiming() && !c.entry.settling()) {
-		seen, err := s.look(ctx, c.ID)
+	if !listed && !read && (!mine || !c.entry.beingClaimed() && !c.entry.hasJob()) {
+		seen, err := s.readAndShare(ctx, c.ID)
 		if errors.Is(err, ErrBusy) { // the ledger's word will do, but not for the title of what may be private
 			if !mine {
 				c.entry.Task, c.entry.Note = TaskRef{ID: c.ID, Key: c.ID}, ""
@@ -49,9 +49,9 @@ func (s *survey) verify(ctx context.Context, c candidate, now time.Time) (candid
 		if err != nil {
 			return c, err
 		}
-		c.sighting = s.newest(seen, c.entry)
-		if standing := s.judge(c.sighting, c.entry, now); standing != suspect && (standing != ready || c.standing != blocked) {
-			c.standing = standing
+		c.taskVersion = s.newest(seen, c.entry)
+		if standing := s.judge(c.taskVersion, c.entry, now); standing != mustPark && (standing != ready || c.verdict != blocked) {
+			c.verdict = standing
 		}
 	}
 	if hidden := c.Elsewhere && c.Updated == 0; hidden && !mine {
@@ -59,64 +59,64 @@ func (s *survey) verify(ctx context.Context, c candidate, now time.Time) (candid
 	} else if hidden {
 		c.entry.Note = "the task can no longer be read"
 	}
-	over := c.Gone || c.Category.Finished() && c.Updated > c.entry.Watermark
+	over := c.Trashed || c.Category.Finished() && c.Updated > c.entry.Watermark
 	if !over || c.entry.Phase != phaseParked && (c.entry.Phase != phaseHeld || !c.entry.overdue(now)) {
 		return c, nil
 	}
 	// A person has dealt with it, and no holder is likely to call.
-	_, err := s.revise(ctx, c.ID, func(e *entry, now time.Time) error {
+	_, err := s.updateEntry(ctx, c.ID, func(e *entry, now time.Time) error {
 		if e.Phase != c.entry.Phase || !e.Deadline.Equal(c.entry.Deadline) {
 			return errOvertaken
 		}
-		e.Last = c.sighting
-		e.supersede(now, Item{Trashed: c.Gone, Updated: time.Unix(0, 0)}, e.overruled(c.sighting))
+		e.Last = c.taskVersion
+		e.supersede(now, Item{Trashed: c.Trashed, Updated: time.Unix(0, 0)}, e.whyClaimEnded(c.taskVersion))
 		return nil
 	})
 	if err == nil {
-		c.standing, c.entry = absent, entry{}
+		c.verdict, c.entry = notInQueue, entry{}
 	}
 	return c, unlessOvertaken(err)
 }
 
 func (status *QueueStatus) add(c candidate, now time.Time) {
-	e, hold := c.entry, c.entry.hold(now)
+	e, hold := c.entry, c.entry.asHold(now)
 	if hold.Task.State.ID != c.State {
 		hold.Task.State = State{} // it has moved since it was named
 	}
 	switch {
-	case c.standing == parked:
+	case c.verdict == parked:
 		status.Parked = append(status.Parked, hold)
-	case c.standing == held || c.standing == unsettled && e.Phase != phaseIdle:
-		if why := e.overruled(c.sighting); e.Phase == phaseHeld && why != "" && hold.Note == "" {
+	case c.verdict == held || c.verdict == changingHands && e.Phase != phaseIdle:
+		if why := e.whyClaimEnded(c.taskVersion); e.Phase == phaseHeld && why != "" && hold.Note == "" {
 			hold.Note = why
 		}
-		c.standing, status.Held = held, append(status.Held, hold)
-	case c.standing == ready || c.standing == unsettled:
+		c.verdict, status.Held = held, append(status.Held, hold)
+	case c.verdict == ready || c.verdict == changingHands:
 		status.Ready++
-		if e.Phase == phaseHeld && !e.requeued(c.sighting) {
+		if e.Phase == phaseHeld && !e.movedBackToWait(c.taskVersion) {
 			hold.Note = "the next claimer takes it over"
 			status.Waiting.Held++
 			status.Held = append(status.Held, hold)
 		}
-	case (e.InPlace || e.loose(now)) && c.State == e.Working && c.Updated > e.Watermark && !c.Elsewhere:
+	case (e.ClaimableInPlace || e.workingMayLand(now)) && c.State == e.WorkingStateID && c.Updated > e.Watermark && !c.Elsewhere:
 		hold.Note = "nobody holds it, but a claim that was cut short may have left it in progress"
-		c.standing, status.Parked = parked, append(status.Parked, hold)
+		c.verdict, status.Parked = parked, append(status.Parked, hold)
 	}
-	status.Waiting.count(c.standing)
+	status.Waiting.count(c.verdict)
 }
 
-// pardon forgets a task's history, as a person asks with Requeue.
-func (e *entry) pardon(now time.Time) {
+// forgetAttempts forgets a task's history, as a person asks with Requeue.
+func (e *entry) forgetAttempts(now time.Time) {
 	e.Attempts, e.NotBefore, e.Completed = 0, time.Time{}, false
-	if now.Sub(e.Tainted) > watchTime {
-		e.Tainted = time.Time{}
+	if now.Sub(e.UnconfirmedWaiting) > watchTime {
+		e.UnconfirmedWaiting = time.Time{}
 	}
 }
 
 // Requeue implements [Monitor].
 func (q *Queue) Requeue(ctx context.Context, task string) (Task, error) {
-	return answer(ctx, q, func(ctx context.Context, c *call) (Task, error) {
-		if err := c.afford(ctx, 2); err != nil {
+	return runCall(ctx, q, func(ctx context.Context, c *call) (Task, error) {
+		if err := c.bookRequests(ctx, 2); err != nil {
 			return Task{}, err
 		}
 		item, err := c.find(ctx, task)
@@ -127,39 +127,39 @@ func (q *Queue) Requeue(ctx context.Context, task string) (Task, error) {
 		if err != nil {
 			return Task{}, err
 		}
-		e, err := c.revise(ctx, item.ID, func(e *entry, now time.Time) error { return c.beginRequeue(e, now, item, flow) })
+		e, err := c.updateEntry(ctx, item.ID, func(e *entry, now time.Time) error { return c.beginRequeue(e, now, item, flow) })
 		if err == nil && e.Phase == phaseReleasing {
 			unassign := e.Job.Unassign
-			e, err = c.settle(ctx, e, item, true)
+			e, err = c.runJob(ctx, e, item, true)
 			item.State = e.Task.State
 			item.Assignees = slices.DeleteFunc(slices.Clone(item.Assignees), func(p Person) bool { return p.ID == unassign })
 		}
 		if errors.Is(err, errOvertaken) {
 			err = &BusyError{Cause: "the task is changing hands", RetryAfter: time.Second}
 		}
-		return item.brief(), err
+		return item.withoutDetail(), err
 	})
 }
 
 func (c *call) beginRequeue(e *entry, now time.Time, item Item, flow Workflow) error {
-	e.lapse(now)
-	if e.claiming() || e.settling() && e.Job.Runner != "" && !e.overdue(now) {
+	e.abandonIfOverdue(now)
+	if e.beingClaimed() || e.hasJob() && e.Job.Runner != "" && !e.overdue(now) {
 		return &BusyError{Cause: "the task is changing hands", RetryAfter: time.Second}
 	}
-	c.adopt(e, item)
-	e.saw(item)
-	astray := (e.InPlace || e.loose(now)) && e.Last.State == e.Working
+	c.fileUnderList(e, item)
+	e.noteVersion(item)
+	astray := (e.ClaimableInPlace || e.workingMayLand(now)) && e.Last.State == e.WorkingStateID
 	if e.Phase == phaseIdle && !astray && e.Attempts == 0 {
 		return fmt.Errorf("%w: %s is neither held nor parked, so there is nothing to requeue", ErrInvalid, item.Key)
 	}
-	e.doubtWrite(now)
+	e.noteUnconfirmedWrite(now)
 	e.free(now)
-	if e.Last.Category.Finished() || e.Last.Approval || e.Last.waits() && e.Added == "" {
-		e.pardon(now)
+	if e.Last.Category.Finished() || e.Last.Approval || e.Last.isWaiting() && e.AddedAssigneeID == "" {
+		e.forgetAttempts(now)
 		return nil
 	}
-	target := e.Prior
-	if e.Last.waits() {
+	target := e.PriorStateID
+	if e.Last.isWaiting() {
 		target = e.Last.State
 	} else if !slices.ContainsFunc(flow.States, func(s State) bool { return s.ID == target }) {
 		first := slices.IndexFunc(flow.States, func(s State) bool { return s.Category == Todo })
@@ -168,6 +168,6 @@ func (c *call) beginRequeue(e *entry, now time.Time, item Item, flow Workflow) e
 		}
 		target = flow.States[first].ID
 	}
-	e.begin(phaseReleasing, now, c.newJob(item, job{StateID: target, Waits: true, Unassign: e.Added, Forced: true}))
+	e.beginJob(phaseReleasing, now, c.newJob(item, job{StateID: target, ToWaiting: true, Unassign: e.AddedAssigneeID, ByPerson: true}))
 	return nil
 }

@@ -1,0 +1,240 @@
+package taskqueue
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// updateClaim makes one transition of a claim that is being made, if nobody has taken it away.
+func (c *claimCall) updateClaim(ctx context.Context, from entry, change func(e *entry, now time.Time)) (entry, error) {
+	return c.updateEntry(ctx, from.Task.ID, func(e *entry, now time.Time) error {
+		if e.ClaimID != from.ClaimID || e.Phase != from.Phase {
+			return errOvertaken
+		}
+		change(e, now)
+		return nil
+	})
+}
+
+// cancelClaim ends a claim that was not handed out, and has no write in flight. amend may be nil.
+func (c *claimCall) cancelClaim(ctx context.Context, taskID, claimID string, amend func(e *entry, now time.Time)) {
+	c.updateOnExit(ctx, taskID, func(e *entry, now time.Time) error {
+		if e.ClaimID != claimID || !e.beingClaimed() {
+			return errOvertaken
+		}
+		if e.free(now); amend != nil {
+			amend(e, now)
+		}
+		return nil
+	})
+}
+
+// claimReserved reads a reserved task, marks it in the tracker, and hands it out.
+func (c *claimCall) claimReserved(ctx context.Context, e entry) (Claim, error) {
+	id, claimID, before := e.Task.ID, e.ClaimID, e
+	item, flow, err := c.readReserved(ctx, e)
+	if err == nil {
+		e, err = c.updateClaim(ctx, e, func(e *entry, now time.Time) { c.beginMarking(e, now, item, flow) })
+	}
+	restore := func(e *entry, _ time.Time) {
+		e.Holder, e.WorkingStateID, e.AddedAssigneeID = before.Holder, before.WorkingStateID, before.AddedAssigneeID
+	}
+	if err != nil {
+		c.cancelClaim(ctx, id, claimID, restore)
+		return Claim{}, err
+	}
+
+	change := Change{StateID: e.WorkingStateID, AssigneeIDs: Delta{Add: []string{c.me.ID}}}
+	if before.AddedAssigneeID != "" && before.AddedAssigneeID != c.me.ID {
+		change.AssigneeIDs.Remove = []string{before.AddedAssigneeID}
+	}
+	marked, clean, err := c.set(ctx, id, change, e.Last.Updated-1)
+	if err != nil {
+		return Claim{}, c.markingFailed(ctx, e, restore, err)
+	}
+	confirm := func(e *entry, now time.Time) {
+		e.noteVersion(marked)
+		e.Watermark, e.ClaimableInPlace = marked.Updated.UnixNano(), true
+		e.HolderWasAssigned = slices.Contains(versionOf(marked).Assignees, c.me.ID)
+		if !clean {
+			e.UnconfirmedWorking = now
+		}
+	}
+	if !versionOf(marked).openTo(c.me.ID, e.AddedAssigneeID) {
+		return Claim{}, c.releaseToAssignee(ctx, e, marked, confirm)
+	}
+
+	// This is the moment of the claim.
+	e, err = c.updateClaim(ctx, e, func(e *entry, now time.Time) {
+		confirm(e, now)
+		e.enter(phaseHeld, now, e.Lease)
+		e.RecentClaimIDs = append([]string{claimID}, e.RecentClaimIDs[:min(len(e.RecentClaimIDs), 3)]...)
+		e.Attempts, e.ClaimsSinceEnd, e.ClaimableInPlace, e.Completed = e.Attempts+1, e.ClaimsSinceEnd+1, false, false
+	})
+	if err != nil {
+		c.cancelClaim(ctx, id, claimID, confirm)
+		return Claim{}, err
+	}
+	item.State, item.Assignees = marked.State, marked.Assignees
+	return Claim{ID: claimID, Task: item.Task, Attempt: e.Attempts, Expires: e.Deadline}, nil
+}
+
+func (c *claimCall) beginMarking(e *entry, now time.Time, item Item, flow Workflow) {
+	e.enter(phaseMarking, now, stepTime)
+	e.noteVersion(item)
+	if item.State.Category.isWaiting() {
+		e.PriorStateID = item.State.ID
+	}
+	if !slices.Contains(versionOf(item).Assignees, c.me.ID) {
+		e.AddedAssigneeID = c.me.ID
+	} else if e.AddedAssigneeID != c.me.ID {
+		e.AddedAssigneeID = ""
+	}
+	e.Holder, e.Agent, e.WorkingStateID = c.me.Person, c.req.Agent, flow.Working.ID
+	e.Lease = cmp.Or(c.req.Lease, c.policy.Lease)
+}
+
+func (c *claimCall) markingFailed(ctx context.Context, e entry, restore func(*entry, time.Time), err error) error {
+	id := e.Task.ID
+	switch {
+	case errors.Is(err, ErrNotFound):
+		c.cancelClaim(ctx, id, e.ClaimID, restore)
+		return cmp.Or(c.shareVersion(ctx, taskVersion{ID: id, Elsewhere: true}), errRejected)
+	case errors.Is(err, ErrInvalid):
+		c.cancelClaim(ctx, id, e.ClaimID, func(e *entry, now time.Time) {
+			restore(e, now)
+			e.park(now, "the tracker refused to start it: "+err.Error())
+		})
+		return fmt.Errorf("task %s is parked until a person requeues it: %w", e.Task.Key, err)
+	case errors.Is(err, ErrBusy):
+		c.cancelClaim(ctx, id, e.ClaimID, restore)
+		return err
+	case ctx.Err() != nil:
+		c.cancelClaim(ctx, id, e.ClaimID, func(e *entry, now time.Time) { e.ClaimableInPlace, e.UnconfirmedWorking = true, now })
+	}
+	// Otherwise the entry stays as it is until its deadline, by when the write has probably landed or died.
+	return &BusyError{Cause: err.Error(), RetryAfter: time.Second}
+}
+
+// releaseToAssignee releases a task that someone was assigned to while it was being marked.
+func (c *claimCall) releaseToAssignee(ctx context.Context, e entry, marked Item, confirm func(*entry, time.Time)) error {
+	e, err := c.updateClaim(ctx, e, func(e *entry, now time.Time) {
+		confirm(e, now)
+		e.beginJob(phaseReleasing, now, c.newJob(marked, job{StateID: e.PriorStateID, ToWaiting: true, Unassign: e.AddedAssigneeID, NoBackoff: true}))
+	})
+	if err == nil {
+		_, err = c.runJob(ctx, e, marked, true)
+	}
+	return cmp.Or(err, errRejected)
+}
+
+// readReserved reads a reserved task, with all that its holder is told. If it is not
+// claimable after all, the reservation ends and the error is errRejected.
+func (c *claimCall) readReserved(ctx context.Context, e entry) (item Item, flow Workflow, err error) {
+	id := e.Task.ID
+	if err := c.saveRequestID(ctx, e); err != nil {
+		return item, flow, err
+	}
+	item, err = c.get(ctx, id)
+	seen, err := c.versionFromRead(id, item, err)
+	if err != nil {
+		return item, flow, err
+	}
+	if c.judgeVersion(seen, e) != ready {
+		return item, flow, c.reject(ctx, e, item, seen)
+	}
+	if flow = c.flow; item.ListID != c.req.ListID {
+		if flow, err = c.tracker.Workflow(ctx, item.ListID); errors.Is(err, ErrNotFound) {
+			flow.Problem = errors.New("it lives in a list whose states cannot be read")
+		} else if err != nil {
+			return item, flow, err
+		}
+	}
+	if flow.Problem != nil {
+		c.cancelClaim(ctx, id, e.ClaimID, func(e *entry, now time.Time) {
+			e.noteVersion(item)
+			e.park(now, flow.Problem.Error())
+		})
+		return item, flow, errRejected
+	}
+	blocker, err := c.addContext(ctx, &item)
+	if err == nil && blocker.ID != "" {
+		err = cmp.Or(c.shareVersion(ctx, blocker), c.skipWhileLagging(ctx, e, item), errRejected)
+	}
+	if err == nil {
+		err = c.bookRequests(ctx, 1)
+	}
+	return item, flow, err
+}
+
+// saveRequestID ties the request id to a reservation, unless a twin has tied it to another.
+func (c *claimCall) saveRequestID(ctx context.Context, e entry) error {
+	if c.req.RequestID == "" {
+		return nil
+	}
+	_, err := updateRecord(ctx, c.ledger, c.replayKey(), func(r *replay, _ time.Time) error {
+		if *r != c.earlier {
+			return errOvertaken
+		}
+		*r = replay{TaskID: e.Task.ID, ClaimID: e.ClaimID}
+		return nil
+	})
+	return err
+}
+
+func (c *claimCall) reject(ctx context.Context, e entry, item Item, seen taskVersion) error {
+	if seen.Updated != 0 && seen.Updated < e.Last.Updated {
+		return cmp.Or(c.skipWhileLagging(ctx, e, item), errRejected)
+	}
+	if err := c.shareVersion(ctx, seen); err != nil {
+		return err
+	}
+	c.cancelClaim(ctx, e.Task.ID, e.ClaimID, func(e *entry, _ time.Time) {
+		if item.ID != "" { // else it is hidden from this caller, which says nothing of the others
+			e.noteVersion(item)
+			e.ClaimableInPlace = e.ClaimableInPlace && !seen.Elsewhere && (e.showsOurMark(seen) || seen.isWaiting())
+		}
+	})
+	return errRejected
+}
+
+// skipWhileLagging leaves a task alone for a moment, because a read of it or of a blocker lags behind what is known.
+func (c *claimCall) skipWhileLagging(ctx context.Context, e entry, item Item) error {
+	_, err := c.updateClaim(ctx, e, func(e *entry, now time.Time) {
+		e.free(now)
+		e.noteVersion(item)
+		e.NotBefore, e.WaitsForLag = now.Add(lagTime), true
+	})
+	return err
+}
+
+// addContext adds an item's blockers and comments to its Detail. It returns a blocker that is unfinished, if one is.
+func (c *claimCall) addContext(ctx context.Context, item *Item) (unfinished taskVersion, err error) {
+	var detail TaskDetail
+	if item.Detail != nil {
+		detail = *item.Detail
+	}
+	detail.Blockers, item.Detail = nil, &detail
+	for _, id := range item.BlockerIDs {
+		blocker, err := c.get(ctx, id)
+		seen, err := c.versionFromRead(id, blocker, err)
+		if err != nil {
+			return unfinished, err
+		}
+		if seen.blocksOthers() {
+			unfinished = seen
+		}
+		if blocker.ID != "" && c.policy.Shows(blocker) {
+			detail.Blockers = append(detail.Blockers, blocker.Ref())
+		}
+	}
+	detail.Comments, detail.OlderComments, err = c.comments(ctx, item.ID)
+	if errors.Is(err, ErrNotFound) {
+		err = nil // deleted a moment ago, as the write will show
+	}
+	return unfinished, err
+}

@@ -1,0 +1,284 @@
+package taskqueue
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// jobRequests are a read of the task, the comment, and the write.
+const jobRequests = 3
+
+// errJobRunning is a job that another call is carrying out right now.
+var errJobRunning = errors.New("another call is at work")
+
+// isHolder reports whether a caller who gives this claim id, or none, can only be the holder.
+// Who the caller is can rule them out but never in, since agents share a token.
+func (c *call) isHolder(e *entry, claimID string) bool {
+	return claimID == e.ClaimID || claimID == "" && e.ClaimsSinceEnd <= 1 && e.Holder.ID == c.me.ID
+}
+
+// notHolderError explains to a caller why they are not the holder.
+func (e *entry) notHolderError(claimID string) error {
+	switch {
+	case claimID != "" && claimID == e.Outcome.ClaimID && e.Outcome.Superseded != "":
+		return supersededError(e.Outcome.Superseded)
+	case claimID != "":
+		return fmt.Errorf("%w: that claim has ended, or is not on this task; stop working on it and claim another", ErrClaimLost)
+	case e.Phase == phaseHeld && e.ClaimsSinceEnd <= 1:
+		return fmt.Errorf("%w: the task is held by %s", ErrClaimLost, e.Holder.Name)
+	case e.Phase == phaseHeld:
+		return fmt.Errorf("%w: the task has been claimed more than once, so give the claim_id that came with it", ErrClaimLost)
+	default:
+		return fmt.Errorf("%w: the task is not claimed; claim it first", ErrClaimLost)
+	}
+}
+
+func supersededError(why string) error { return fmt.Errorf("%w: superseded, as %s", ErrClaimLost, why) }
+
+// Renew implements [Claimer]. Given the task's id, it uses only the ledger.
+func (q *Queue) Renew(ctx context.Context, task, claimID string) error {
+	_, err := runCall(ctx, q, func(ctx context.Context, c *call) (entry, error) {
+		e, err := c.loadEntry(ctx, task)
+		if err != nil {
+			return e, err
+		}
+		if e.Holder.ID != c.me.ID || !c.allowsList(e.ListID) {
+			item, err := c.find(ctx, task)
+			if errors.Is(err, ErrNotFound) {
+				return e, fmt.Errorf("%w: %w", ErrClaimLost, err)
+			} else if err != nil {
+				return e, err
+			}
+			task = item.ID
+		}
+		return c.updateEntry(ctx, task, func(e *entry, now time.Time) error {
+			if e.Phase != phaseHeld || !c.isHolder(e, claimID) {
+				return e.notHolderError(claimID)
+			}
+			e.Deadline = now.Add(e.Lease)
+			return nil
+		})
+	})
+	return err
+}
+
+// asValidText mends words that are often a program's output, where a stray byte must not cost finished work.
+func asValidText(words string) string {
+	return strings.ToValidUTF8(strings.ReplaceAll(words, "\x00", "\uFFFD"), "\uFFFD")
+}
+
+// Complete implements [Claimer].
+func (q *Queue) Complete(ctx context.Context, req CompleteRequest) (Task, error) {
+	req.Summary = asValidText(req.Summary)
+	if err := q.policy.Limits.ValidateText("summary", req.Summary); err != nil {
+		return Task{}, err
+	}
+	return runCall(ctx, q, func(ctx context.Context, c *call) (Task, error) {
+		item, err := c.findHeld(ctx, req.Task, req.ClaimID)
+		if err != nil {
+			return Task{}, err
+		}
+		target, err := c.completionState(ctx, item, req.StateID)
+		if err != nil {
+			return Task{}, err
+		}
+		if item.Type.Approval {
+			return Task{}, c.saveText(ctx, item, req.Summary, fmt.Errorf("%w: %s is an Approval, which only a person can answer", ErrInvalid, item.Key))
+		}
+		return c.endClaim(ctx, item, endRequest{phase: phaseFinishing, claimID: req.ClaimID, text: req.Summary, makeJob: func(*entry) job {
+			return job{StateID: target.ID, ToWaiting: target.Category.isWaiting(), Comment: req.Summary}
+		}})
+	})
+}
+
+func (c *call) completionState(ctx context.Context, item Item, stateID string) (State, error) {
+	flow, err := c.tracker.Workflow(ctx, item.ListID)
+	if err != nil {
+		return State{}, err
+	}
+	if stateID == "" {
+		if flow.CompleteTo.ID == "" {
+			return State{}, cmp.Or(flow.Problem, fmt.Errorf("%w: the list has no done state; name the state to complete to", ErrInvalid))
+		}
+		return flow.CompleteTo, nil
+	}
+	names := make([]string, len(flow.States))
+	for i, state := range flow.States {
+		if state.ID == stateID {
+			return state, nil
+		}
+		names[i] = state.Name
+	}
+	return State{}, fmt.Errorf("%w: the task's list has no state %q; choose from: %s", ErrInvalid, stateID, strings.Join(names, ", "))
+}
+
+// Release implements [Claimer].
+func (q *Queue) Release(ctx context.Context, req ReleaseRequest) (Task, error) {
+	req.Reason = asValidText(req.Reason)
+	if err := q.policy.Limits.ValidateText("reason", req.Reason); err != nil {
+		return Task{}, err
+	}
+	return runCall(ctx, q, func(ctx context.Context, c *call) (Task, error) {
+		item, err := c.findHeld(ctx, req.Task, req.ClaimID)
+		if err != nil {
+			return Task{}, err
+		}
+		return c.endClaim(ctx, item, endRequest{phase: phaseReleasing, claimID: req.ClaimID, text: req.Reason, makeJob: func(e *entry) job {
+			j := job{StateID: e.PriorStateID, ToWaiting: true, Unassign: e.AddedAssigneeID, Comment: req.Reason, NoBackoff: req.Interrupted, Uncounted: req.Interrupted}
+			if !req.Interrupted && e.Attempts >= c.policy.MaxAttempts {
+				j.ParkReason = unfinishedNote(e.Attempts)
+				j.Comment = AppendText(j.Comment, parkedComment(j.ParkReason))
+			}
+			return j
+		}})
+	})
+}
+
+// findHeld is find, and ends the caller's claim on a task that has been deleted.
+func (c *call) findHeld(ctx context.Context, task, claimID string) (Item, error) {
+	if err := c.bookRequests(ctx, jobRequests); err != nil {
+		return Item{}, err
+	}
+	item, err := c.find(ctx, task)
+	if !errors.Is(err, ErrNotFound) {
+		return item, err
+	}
+	_, ended := c.updateEntry(ctx, cmp.Or(item.ID, task), func(e *entry, now time.Time) error {
+		if e.Phase != phaseHeld && !e.hasJob() || e.Holder.ID != c.me.ID || !c.allowsList(e.ListID) || !c.isHolder(e, claimID) {
+			return errOvertaken
+		}
+		e.supersede(now, Item{Trashed: true}, "the task is gone")
+		return nil
+	})
+	if ended == nil {
+		return item, fmt.Errorf("%w; %w", err, supersededError("the task is gone"))
+	}
+	return item, err
+}
+
+// endRequest is a caller's req to complete or release.
+type endRequest struct {
+	phase   phase
+	claimID string
+	text    string // the summary or the reason
+	makeJob func(e *entry) job
+}
+
+// alreadyDone reports whether the req has been granted already, and only the answer was lost.
+func (req endRequest) alreadyDone(e *entry, item Item) bool {
+	if e.Outcome.Phase != req.phase {
+		return false
+	}
+	if req.claimID != "" {
+		return req.claimID == e.Outcome.ClaimID
+	}
+	moved := item.Updated.UnixNano() > e.Last.Updated && item.State.ID != e.Last.State
+	return e.ClaimID == "" && e.Outcome.TextDigest == digest(req.text) && (e.Outcome.Superseded != "" || !moved && req.makeJob(e).StateID == e.Outcome.State.ID)
+}
+
+// endClaim records the job in the ledger, from where any process can finish it, and then carries it out.
+func (c *call) endClaim(ctx context.Context, item Item, req endRequest) (Task, error) {
+	for {
+		var fresh, repeat bool
+		e, err := c.updateEntry(ctx, item.ID, func(e *entry, now time.Time) error {
+			e.abandonIfOverdue(now)
+			fresh, repeat = false, req.alreadyDone(e, item)
+			unclaimed := req.claimID == "" && req.phase == phaseFinishing && e.Phase != phaseHeld && !e.hasJob() &&
+				(e.ClaimsSinceEnd == 0 || e.Holder.ID != c.me.ID)
+			switch {
+			case repeat:
+				return nil
+			case e.Phase == req.phase && c.isHolder(e, req.claimID):
+				if e.Job.Runner != "" && now.Sub(e.Since) < duplicateWait {
+					return errJobRunning
+				}
+				e.takeOverJob(now)
+				return nil
+			case e.Phase == phaseHeld && c.isHolder(e, req.claimID):
+			case unclaimed:
+				e.abandon(now)
+				c.fileUnderList(e, item)
+			default:
+				return e.notHolderError(req.claimID)
+			}
+			fresh = true
+			j := c.newJob(item, req.makeJob(e))
+			j.TextDigest, j.ByHolder = digest(req.text), !unclaimed
+			e.beginJob(req.phase, now, j)
+			return nil
+		})
+		switch {
+		case errors.Is(err, errJobRunning):
+			if err := waitOrBusy(ctx, pollTime, "an earlier call is still at work on this task"); err != nil {
+				return Task{}, err
+			}
+			continue
+		case errors.Is(err, ErrClaimLost):
+			return Task{}, c.saveText(ctx, item, req.text, err)
+		case err != nil:
+			return Task{}, err
+		case !repeat:
+			if e, err = c.runJob(ctx, e, item, fresh); errors.Is(err, errOvertaken) {
+				continue
+			} else if err != nil {
+				return Task{}, err
+			}
+		}
+		return c.reportOutcome(ctx, e, item, req)
+	}
+}
+
+// fileUnderList files an entry that no claim has, so that a job on it can be found and repaired.
+func (c *call) fileUnderList(e *entry, item Item) {
+	e.Task = item.Ref()
+	if e.ListID == "" || !item.InList(e.ListID) {
+		e.ListID, e.Group = item.ListID, c.listGroup(item.ListID)
+	}
+}
+
+// reportOutcome answers with the stored outcome of a job.
+func (c *call) reportOutcome(ctx context.Context, e entry, item Item, req endRequest) (Task, error) {
+	var lost error
+	if e.Outcome.Superseded != "" {
+		lost = supersededError(e.Outcome.Superseded)
+	}
+	// A repeat may have other words.
+	if err := c.saveText(ctx, item, req.text, lost); err != nil {
+		return Task{}, err
+	}
+	task := item.withoutDetail()
+	if item.Updated.UnixNano() <= e.Outcome.Updated {
+		task.State = e.Outcome.State
+		task.Assignees = slices.DeleteFunc(slices.Clone(task.Assignees), func(p Person) bool { return p.ID == e.Outcome.Unassigned })
+	}
+	return task, nil
+}
+
+// saveText saves, once, the words of a call that changes nothing else, and says so in its refusal, if any.
+func (c *call) saveText(ctx context.Context, item Item, words string, refusal error) error {
+	if strings.TrimSpace(words) == "" {
+		return refusal
+	}
+	e, err := c.loadEntry(ctx, item.ID)
+	if sum := digest(words); err == nil && e.Outcome.TextDigest != sum && e.SavedDigest != sum {
+		if err = c.comment(ctx, item.ID, words); err == nil {
+			c.updateOnExit(ctx, item.ID, func(e *entry, _ time.Time) error {
+				e.SavedDigest = sum
+				return nil
+			})
+		}
+	}
+	switch {
+	case refusal == nil || errors.Is(err, ErrBusy):
+		return err
+	case err != nil:
+		return fmt.Errorf("%w (the text could not be saved: %s)", refusal, err.Error())
+	default:
+		return fmt.Errorf("%w (the text was saved as a comment)", refusal)
+	}
+}

@@ -1,0 +1,309 @@
+package taskqueue
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+)
+
+// repairPause is how long a job whose repair failed is left alone.
+const repairPause = 30 * time.Second
+
+// job is a completion or a release: all that any process needs to carry it out.
+type job struct {
+	StateID    string `json:"state"`
+	ToWaiting  bool   `json:"waits,omitempty"` // StateID is a waiting state
+	Unassign   string `json:"unassign,omitempty"`
+	Comment    string `json:"comment,omitempty"`
+	TextDigest string `json:"text,omitempty"` // a digest of the caller's own words
+	Marker     string `json:"marker"`         // ends the comment, so that it can be found again
+
+	ByHolder   bool   `json:"claimed,omitempty"`   // a holder asked for it
+	ByPerson   bool   `json:"forced,omitempty"`    // a person asked for it, with Requeue
+	NoBackoff  bool   `json:"at_once,omitempty"`   // no back-off follows
+	Uncounted  bool   `json:"uncounted,omitempty"` // the attempt does not count
+	ParkReason string `json:"park,omitempty"`      // why the task is parked afterwards
+
+	Actor       string `json:"actor"`      // the person who asked
+	FromVersion int64  `json:"from"`       // the newest version known when they did
+	FromState   string `json:"from_state"` // its state
+
+	Runner         string `json:"runner,omitempty"` // drawn anew by each call that works on the job
+	Commented      bool   `json:"commented,omitempty"`
+	Writing        bool   `json:"writing,omitempty"` // the runner may be sending the change now
+	MayHaveWritten bool   `json:"wrote,omitempty"`   // an earlier runner may have sent it
+}
+
+// outcome is how the last job ended, and so the answer to a repeated call.
+type outcome struct {
+	Phase      phase  `json:"phase"`
+	ClaimID    string `json:"claim,omitempty"`
+	TextDigest string `json:"text,omitempty"`
+	State      State  `json:"state,omitzero"`
+	Updated    int64  `json:"updated,omitempty"`
+	Unassigned string `json:"unassigned,omitempty"`
+	Superseded string `json:"superseded,omitempty"` // what a person had done instead
+}
+
+func (c *call) newJob(item Item, j job) job {
+	j.Actor, j.FromVersion, j.FromState = c.me.ID, item.Updated.UnixNano(), item.State.ID
+	j.Marker, j.Runner = "(claim "+strings.ToLower(rand.Text()[:8])+")", rand.Text()
+	return j
+}
+
+func (e *entry) beginJob(next phase, now time.Time, j job) {
+	e.enter(next, now, stepTime)
+	if e.Last.Updated > j.FromVersion {
+		j.FromVersion, j.FromState = e.Last.Updated, e.Last.State
+	}
+	e.Job = j
+}
+
+// takeOverJob takes a job from its runner.
+func (e *entry) takeOverJob(now time.Time) {
+	e.noteUnconfirmedWrite(now)
+	e.enter(e.Phase, now, stepTime)
+	e.Job.Runner = rand.Text()
+}
+
+// noteUnconfirmedWrite records that the runner's write, if it got that far, may land at any time.
+func (e *entry) noteUnconfirmedWrite(now time.Time) {
+	if e.Job.Writing && e.Job.ToWaiting {
+		e.UnconfirmedWaiting = now
+	}
+	e.Job.MayHaveWritten, e.Job.Writing = e.Job.MayHaveWritten || e.Job.Writing, false
+}
+
+// earlierWriteLanded reports whether an earlier runner's write shows in the item.
+func (e *entry) earlierWriteLanded(item Item) bool {
+	arrived := item.State.ID == e.Job.StateID || e.Phase == phaseFinishing && item.State.Category.Finished()
+	return e.Job.MayHaveWritten && !item.Trashed && arrived && item.Updated.UnixNano() > e.Job.FromVersion
+}
+
+// whyClaimEnded says what a person has done to a held task that ends its claim, if anything.
+func (e *entry) whyClaimEnded(seen taskVersion) string {
+	switch {
+	case seen.Trashed:
+		return "the task is gone"
+	case seen.Updated < e.Watermark:
+		return ""
+	case seen.Elsewhere:
+		return "the task was moved to another list"
+	case seen.Category.Finished():
+		return "the task was closed"
+	case seen.Approval:
+		return "the task was made an Approval"
+	case e.movedBackToWait(seen):
+		return "the task was moved back to wait"
+	case e.HolderWasAssigned && !seen.isWaiting() && !slices.Contains(seen.Assignees, e.Holder.ID):
+		return "its holder was unassigned"
+	default:
+		return ""
+	}
+}
+
+// whyJobMustStop says why the job must leave the task's state alone, if it must.
+func (e *entry) whyJobMustStop(item Item) string {
+	seen := versionOf(item)
+	switch {
+	case e.Job.ByHolder || seen.Trashed:
+		seen.Elsewhere = !item.InList(e.ListID)
+		return e.whyClaimEnded(seen)
+	case seen.Updated > e.Job.FromVersion && seen.State != e.Job.FromState:
+		return "the task's state was changed"
+	default:
+		return ""
+	}
+}
+
+// supersede ends a claim in favour of what a person did.
+func (e *entry) supersede(now time.Time, item Item, why string) {
+	e.noteUnconfirmedWrite(now)
+	e.Outcome = outcome{Phase: e.Phase, ClaimID: e.ClaimID, TextDigest: e.Job.TextDigest, Superseded: why}
+	e.free(now)
+	e.noteVersion(item)
+	e.ClaimableInPlace = false
+	e.Completed, e.Attempts = e.Last.Category.Finished(), 0
+	if !e.Last.isWaiting() {
+		e.AddedAssigneeID = ""
+	}
+}
+
+// finishJob ends a job whose change shows in the item.
+func (c *call) finishJob(e *entry, now time.Time, item Item) {
+	j, was := e.Job, e.Phase
+	updated := item.Updated.UnixNano()
+	e.Outcome = outcome{Phase: was, ClaimID: e.ClaimID, TextDigest: j.TextDigest, State: item.State, Updated: updated, Unassigned: j.Unassign}
+	e.free(now)
+	e.noteVersion(item)
+	if j.ToWaiting {
+		updated-- // this very version may be claimed
+	}
+	e.Watermark, e.NotBefore, e.WaitsForLag = max(e.Watermark, updated), time.Time{}, false
+	if e.ClaimableInPlace = j.ToWaiting && e.workingMayLand(now); !e.ClaimableInPlace {
+		e.AddedAssigneeID = ""
+	}
+	if !j.ByPerson {
+		e.ClaimsSinceEnd = 0
+	}
+	switch {
+	case j.ByPerson:
+		e.Outcome = outcome{}
+		e.forgetAttempts(now)
+	case was == phaseFinishing:
+		e.Completed, e.Attempts = !j.ToWaiting, 0
+	case j.ParkReason != "":
+		e.park(now, j.ParkReason)
+	case j.Uncounted:
+		e.Attempts--
+	case !j.NoBackoff:
+		e.NotBefore = now.Add(c.policy.Backoff)
+	}
+}
+
+// updateJob makes one transition of a job, if no other call has taken it over.
+func (c *call) updateJob(ctx context.Context, from entry, change func(e *entry, now time.Time)) (entry, error) {
+	return c.updateEntry(ctx, from.Task.ID, ifRunBy(from.Job.Runner, change))
+}
+
+func ifRunBy(runner string, change func(e *entry, now time.Time)) func(*entry, time.Time) error {
+	return func(e *entry, now time.Time) error {
+		if e.Job.Runner != runner {
+			return errOvertaken
+		}
+		change(e, now)
+		return nil
+	}
+}
+
+// runJob carries out an entry's job, given a read of the task. A job is fresh
+// if no earlier call has worked on it. On an error the job is left for the next call.
+func (c *call) runJob(ctx context.Context, e entry, item Item, fresh bool) (entry, error) {
+	ended, unsent, err := c.writeJob(ctx, e, item, fresh)
+	if err == nil || errors.Is(err, errOvertaken) {
+		return ended, err
+	}
+	lasting := unsent && (errors.Is(err, ErrInvalid) || errors.Is(err, ErrNotFound))
+	c.updateOnExit(ctx, e.Task.ID, ifRunBy(e.Job.Runner, func(e *entry, now time.Time) {
+		e.Job.Writing = e.Job.Writing && !unsent
+		e.noteUnconfirmedWrite(now)
+		e.Job.Runner, e.Deadline, e.Note = "", now, "not yet written to the tracker: "+err.Error()
+		switch {
+		case lasting && fresh && e.Job.ByHolder:
+			e.enter(phaseHeld, now, e.Lease)
+			e.Job = job{}
+		case lasting && fresh:
+			e.free(now)
+		case !fresh:
+			e.Deadline = now.Add(repairPause)
+		}
+	}))
+	if !refused(err) {
+		err = &BusyError{Cause: "the change is recorded, but not yet confirmed (" + err.Error() + ")", RetryAfter: time.Second}
+	}
+	return ended, err
+}
+
+// writeJob is settle's work. On an error, unsent says that this call's change of state certainly did not land.
+func (c *call) writeJob(ctx context.Context, e entry, item Item, fresh bool) (_ entry, unsent bool, err error) {
+	if !item.Trashed {
+		if err := c.postJobComment(ctx, e, fresh); err != nil {
+			return e, true, err
+		}
+	}
+	if e.earlierWriteLanded(item) {
+		e, err = c.updateJob(ctx, e, func(e *entry, now time.Time) { c.finishJob(e, now, item) })
+		return e, true, err
+	}
+	if why := e.whyJobMustStop(item); why != "" {
+		e, err = c.updateJob(ctx, e, func(e *entry, now time.Time) { e.supersede(now, item, why) })
+		return e, true, err
+	}
+	if err := c.bookRequests(ctx, 1); err != nil {
+		return e, true, err
+	}
+	if e, err = c.updateJob(ctx, e, func(e *entry, _ time.Time) { e.Job.Commented, e.Job.Writing = true, true }); err != nil {
+		return e, true, err
+	}
+	change := Change{StateID: e.Job.StateID}
+	if e.Job.Unassign != "" {
+		change.AssigneeIDs.Remove = []string{e.Job.Unassign}
+	}
+	written, clean, err := c.set(ctx, e.Task.ID, change, e.Job.FromVersion)
+	if err != nil {
+		return e, refused(err), err
+	}
+	ctx, cancel := cleanupContext(ctx)
+	defer cancel()
+	e, err = c.updateJob(ctx, e, func(e *entry, now time.Time) {
+		if !clean {
+			e.noteUnconfirmedWrite(now)
+		}
+		c.finishJob(e, now, written)
+	})
+	return e, false, err
+}
+
+// postJobComment posts the job's comment, unless an earlier runner is seen to have.
+func (c *call) postJobComment(ctx context.Context, e entry, fresh bool) error {
+	if e.Job.Commented || strings.TrimSpace(e.Job.Comment) == "" {
+		return nil
+	}
+	if !fresh {
+		recent, _, err := c.comments(ctx, e.Task.ID)
+		if err != nil || slices.ContainsFunc(recent, func(c Comment) bool { return strings.Contains(c.Text, e.Job.Marker) }) {
+			return err
+		}
+	}
+	return c.comment(ctx, e.Task.ID, AppendText(e.Job.Comment, e.Job.Marker))
+}
+
+// repairOneJob finishes at most one job that its caller left undone, so that no daemon is needed.
+// Only trouble with the ledger is an error: any other stays with the job, for QueueStatus to show.
+func (s *listScan) repairOneJob(ctx context.Context) error {
+	active, err := s.filedEntries(ctx)
+	if err != nil {
+		return err
+	}
+	now, err := s.now(ctx)
+	if err != nil {
+		return err
+	}
+	oldest := &entry{}
+	for _, e := range active {
+		if e.hasJob() && e.overdue(now) && (!oldest.hasJob() || e.Deadline.Before(oldest.Deadline)) {
+			oldest = e
+		}
+	}
+	if !oldest.hasJob() {
+		return nil
+	}
+	if err := s.bookRequests(ctx, jobRequests); err != nil {
+		return err
+	}
+	e, err := s.updateEntry(ctx, oldest.Task.ID, func(e *entry, now time.Time) error {
+		if !e.hasJob() || !e.overdue(now) {
+			return errOvertaken
+		}
+		e.takeOverJob(now)
+		return nil
+	})
+	if err != nil {
+		return unlessOvertaken(err)
+	}
+	item, err := s.get(ctx, e.Task.ID)
+	if errors.Is(err, ErrNotFound) && e.Job.Actor == s.me.ID {
+		item, err = Item{Trashed: true}, nil
+	}
+	if err != nil {
+		s.updateOnExit(ctx, e.Task.ID, ifRunBy(e.Job.Runner, func(e *entry, now time.Time) {
+			e.Job.Runner, e.Deadline = "", now.Add(repairPause)
+		}))
+	} else {
+		_, _ = s.runJob(ctx, e, item, false)
+	}
+	return ctx.Err()
+}

@@ -61,7 +61,44 @@ type Wiki interface {
 	UpdatePage(ctx context.Context, pageID string, update PageUpdate) (Page, error)
 }
 
-// Board is a backend that can do everything.
+// Scheduler is a board that can say of each task whether it is ready, and if not, why.
+//
+// It also keeps these rules, which a plain [Claimer] may not know:
+//   - A task waits until its Start, and a parent as [Policy.Parents] says.
+//   - A subtask waits while an ancestor is blocked from outside its own subtasks, has not reached its Start,
+//     is in the backlog (unless the claim includes it), is cancelled, or is an Approval that is not approved.
+//   - A task is parked after [MaxRounds].
+//   - A replay needs the same Caller and Agent, and is marked Replayed.
+//   - [TaskQuery.Parent] filters, and tasks come with their parent and their blockers' summaries.
+type Scheduler interface {
+	// ClaimTask claims one task, if Claim could hand it out, or returns an [*EmptyError] with Why set.
+	// The request's ListID may be empty. If it is not the task's list, that is [ErrInvalid].
+	ClaimTask(ctx context.Context, task string, req ClaimRequest) (Claim, error)
+	// Ready returns the tasks that match and that the caller could claim now, in the order of claiming.
+	// A backend may refuse a query without a ListID.
+	Ready(ctx context.Context, query TaskQuery) (TaskPage, error)
+	// Waiting returns the other tasks that match and are in a todo state, and the parked ones, each with its Why.
+	Waiting(ctx context.Context, query TaskQuery) (TaskPage, error)
+}
+
+// Asker lets an agent hand a task to a person with a question.
+type Asker interface {
+	// Ask posts the question as a comment that mentions the task's creator, and ends the claim, if there is one,
+	// without counting an attempt. The task waits until the question is answered. A repeat returns the same question.
+	// If the claim is lost, the question is still saved as a plain comment.
+	Ask(ctx context.Context, req AskRequest) (Question, error)
+}
+
+// Inbox is a person's side of the queue. Never offer it to an agent.
+type Inbox interface {
+	// Needs returns what waits for a person, in the order of [SortNeeds].
+	Needs(ctx context.Context, query NeedQuery) (NeedPage, error)
+	// Decide deals with one need, and returns the task as it then stands. An AI teammate is refused.
+	Decide(ctx context.Context, decision Decision) (Task, error)
+}
+
+// Board is a backend with all the basic parts. Ours are also a [Scheduler], an [Asker] and an [Inbox],
+// which a type assertion finds.
 type Board interface {
 	Claimer
 	Monitor

@@ -13,6 +13,26 @@ const (
 	DefaultBackoff     = 5 * time.Second
 )
 
+// A task can come back without ever failing: something reopens it each time that it is completed,
+// or moves it back while it is held. Each such claim is a round.
+const (
+	// MaxRounds is how many rounds in a row park a task for a person.
+	MaxRounds = 10
+	// RoundsRest is how long a task must go unclaimed for its rounds to be forgotten.
+	RoundsRest = 12 * time.Hour
+)
+
+// ParentOrder says when a task that has subtasks is handed out.
+type ParentOrder string
+
+// The orders.
+const (
+	// ParentsLast holds a parent back until its subtasks are finished, unless it blocks one of them. It is the default.
+	ParentsLast ParentOrder = "last"
+	// ParentsAny hands a parent out like any other task.
+	ParentsAny ParentOrder = "any"
+)
+
 // Policy is how a board hands out tasks. Its zero value works.
 type Policy struct {
 	// Lease is how long a claim lasts, unrenewed, before it is overdue.
@@ -29,6 +49,8 @@ type Policy struct {
 	Backoff time.Duration
 	// Limits bound the text and estimates that the board accepts.
 	Limits Limits
+	// Parents says whether a parent waits for its subtasks.
+	Parents ParentOrder
 }
 
 // WithDefaults returns p with the default in place of each zero.
@@ -36,6 +58,7 @@ func (p Policy) WithDefaults() Policy {
 	p.Lease = cmp.Or(p.Lease, DefaultLease)
 	p.MaxAttempts = cmp.Or(p.MaxAttempts, DefaultMaxAttempts)
 	p.Backoff = cmp.Or(p.Backoff, DefaultBackoff)
+	p.Parents = cmp.Or(p.Parents, ParentsLast)
 	return p
 }
 
@@ -45,8 +68,13 @@ type ClaimRequest struct {
 	Label          string // only tasks with this label
 	IncludeBacklog bool
 	Agent          string        // a name to show beside the claim
-	RequestID      string        // a repeat of it returns the same claim
+	RequestID      string        // a repeat by the same person, Caller and Agent returns the same claim
 	Lease          time.Duration // overrides the Policy's
+	// Caller tells apart those who act as one person, such as two tokens. It is never shown.
+	Caller string
+	// SkipCounts is for a caller that polls. Of an [EmptyError]'s counts it needs only BackingOff,
+	// so a board may save the work of the others.
+	SkipCounts bool
 }
 
 // Claim is the right to work on a task.
@@ -55,6 +83,10 @@ type Claim struct {
 	Task    Task
 	Attempt int // 1 the first time that the task is handed out
 	Expires time.Time
+	// Replayed says that an earlier call with the same RequestID made the claim.
+	Replayed bool
+	// Partial says that the task is the best of those seen so far, in a list too long to read in one call.
+	Partial bool
 }
 
 // CompleteRequest finishes a task.
@@ -75,22 +107,14 @@ type ReleaseRequest struct {
 	Interrupted bool
 }
 
-// Waiting counts the tasks of a list that wait but cannot be claimed, by cause.
-type Waiting struct {
-	Blocked          int // by an unfinished task
-	AssignedToOthers int
-	Untrusted        int // created by someone outside Policy.TrustedCreatorIDs
-	BackingOff       int // released a moment ago
-	Held             int
-	Parked           int
-}
-
 // QueueStatus is a list seen as a queue.
 type QueueStatus struct {
 	Ready   int // what the caller could claim now
 	Waiting Waiting
 	Held    []Hold
 	Parked  []Hold
+	Reviews int  // completed, and waiting for a person to approve them
+	Partial bool // the backend has not seen the whole list yet, so the counts may be low
 }
 
 // Hold is a task that is claimed, or parked after its last claim.

@@ -2,7 +2,8 @@
 // agents never take the same task.
 //
 // A board is several small interfaces, so that a program depends only on what
-// it uses: [Claimer], [Monitor], [Tasks], [Directory] and [Wiki]. Each value
+// it uses: [Claimer], [Monitor], [Tasks], [Directory] and [Wiki], and on top
+// of those [Scheduler], [Asker] and [Inbox]. Each value
 // acts as one person in one workspace. What that person cannot see answers
 // [ErrNotFound], exactly as if it did not exist.
 //

@@ -18,6 +18,8 @@ var (
 	ErrEmpty = errors.New("nothing to claim")
 	// ErrBusy is a [*BusyError].
 	ErrBusy = errors.New("busy")
+	// ErrChanged is a [Decision] about something that has since been dealt with or replaced. It is also [ErrInvalid].
+	ErrChanged = fmt.Errorf("%w: too late", ErrInvalid)
 )
 
 // Invalidf returns an [ErrInvalid] that gives its reason, formatted as by [fmt.Errorf].
@@ -26,9 +28,20 @@ func Invalidf(format string, args ...any) error {
 }
 
 // EmptyError says that nothing can be claimed, and what is still waiting.
-type EmptyError struct{ Waiting Waiting }
+type EmptyError struct {
+	Waiting Waiting
+	// AtLeast says that so many tasks wait that the board stopped counting. QueueStatus counts them all.
+	AtLeast bool
+	// Why is set, in place of the counts, by [Scheduler.ClaimTask].
+	Why Why
+}
 
-func (e *EmptyError) Error() string { return ErrEmpty.Error() }
+func (e *EmptyError) Error() string {
+	if e.Why.Cause != "" {
+		return fmt.Sprintf("%s: %s", ErrEmpty, e.Why)
+	}
+	return ErrEmpty.Error()
+}
 
 // Unwrap returns [ErrEmpty].
 func (e *EmptyError) Unwrap() error { return ErrEmpty }

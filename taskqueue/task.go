@@ -1,6 +1,9 @@
 package taskqueue
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // Priority orders the queue: Urgent first, NoPriority last.
 type Priority int
@@ -22,7 +25,7 @@ func (p Priority) String() string {
 	return [...]string{Urgent: "urgent", High: "high", Normal: "normal", Low: "low"}[p]
 }
 
-// Due is when a task is due. The zero value means never.
+// Due is when a task is due, or when it starts. The zero value means no date.
 type Due struct {
 	Time    time.Time
 	HasTime bool // if false, only the date of Time counts, read in Time's own location
@@ -44,6 +47,13 @@ type Task struct {
 	Due          Due
 	Created      time.Time
 	Detail       *TaskDetail // set by Task and Claim
+
+	Start     Due    // it is not handed out before then
+	ParentID  string // empty unless it is a subtask
+	ParentKey string // empty where finding it would cost a request
+
+	Why          Why       // set by [Scheduler.Waiting]
+	OpenSubtasks []TaskRef // set by Complete: the subtasks that are not finished
 }
 
 // TaskDetail is the rest of a task: all that an agent needs to do it.
@@ -56,6 +66,30 @@ type TaskDetail struct {
 	Blockers      []TaskRef
 	Comments      []Comment // the recent ones, oldest first
 	OlderComments bool      // there are more than Comments holds
+
+	ParentDescription string
+	Checklists        []Checklist
+	Attachments       []Attachment
+	Questions         []Question // oldest first; only the last can be unanswered
+	SentBack          string     // what a reviewer wrote on last sending it back, until it is completed again
+}
+
+// Checklist is a named list of steps within a task.
+type Checklist struct {
+	Name  string
+	Items []ChecklistItem
+}
+
+// ChecklistItem is one step of a [Checklist].
+type ChecklistItem struct {
+	Text string
+	Done bool
+}
+
+// Attachment is a file on a task.
+type Attachment struct {
+	Name string
+	URL  string
 }
 
 // TaskRef is another task, mentioned in passing.
@@ -64,7 +98,15 @@ type TaskRef struct {
 	Key   string
 	Title string
 	State State
+	// Summary is what a finished blocker was completed with. It is set only in [TaskDetail].
+	Summary string `json:",omitempty"`
 }
+
+// Ref returns the task as another one mentions it.
+func (t Task) Ref() TaskRef { return TaskRef{ID: t.ID, Key: t.Key, Title: t.Title, State: t.State} }
+
+// name is what a message calls the task.
+func (t TaskRef) name() string { return cmp.Or(t.Key, t.ID) }
 
 // Comment is a remark on a task.
 type Comment struct {
@@ -88,12 +130,14 @@ type TaskQuery struct {
 	IncludeDone bool      // implied by State
 	Limit       int       // 50 when zero
 	Cursor      string
+	Parent      string // only the direct subtasks of this task
 }
 
 // TaskPage is a run of tasks, and how to get the next one.
 type TaskPage struct {
 	Tasks      []Task
 	NextCursor string
+	Partial    bool // the backend has not seen the whole list yet, so tasks may be missing
 }
 
 // NewTask is a task to create. Only ListID or Parent, and Title, are required.
@@ -112,6 +156,7 @@ type NewTask struct {
 	Due            Due
 	Fields         []FieldValue
 	BlockedBy      []string // tasks
+	Start          Due
 }
 
 // Delta adds to a set and removes from it.
@@ -135,4 +180,5 @@ type TaskUpdate struct {
 	PlaceholderIDs    Delta
 	Labels            Delta
 	BlockedBy         Delta // tasks
+	Start             *Due
 }

@@ -166,6 +166,7 @@ func (r ClaimRequest) Validate(limits Limits) error {
 	return errors.Join(
 		limits.validateName("label", r.Label),
 		limits.validateName("agent's name", r.Agent),
+		limits.validateName("caller", r.Caller),
 		validateEncoding("request id", r.RequestID),
 		validateRequestID(r.RequestID))
 }

@@ -63,6 +63,11 @@ type waitingView struct {
 	BackingOff       int `json:"backing_off,omitempty"`
 	Held             int `json:"held,omitempty"`
 	Parked           int `json:"parked,omitempty"`
+	Rejected         int `json:"rejected,omitempty"`
+	NotStarted       int `json:"not_started,omitempty"`
+	OnAncestor       int `json:"waiting_on_parent,omitempty"`
+	OnSubtasks       int `json:"waiting_on_subtasks,omitempty"`
+	Questions        int `json:"questions,omitempty"`
 }
 
 var claimNextTask = def[claimArgs]{

@@ -3,7 +3,6 @@ package taskqueue
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"sync/atomic"
@@ -45,6 +44,8 @@ type QueueConfig struct {
 // closing, and whatever a crashed process leaves half done, a later call
 // finishes. A call that cannot answer before its context's deadline returns a
 // [*BusyError] in time, and can be repeated.
+//
+// docs/claim-engine.md describes the phases, the invariants and the terms of the queue_*.go files.
 type Queue struct {
 	tracker    Tracker
 	ledger     *jsonLedger
@@ -102,140 +103,4 @@ func (q *Queue) updateEntry(ctx context.Context, taskID string, change func(e *e
 
 func (q *Queue) allowsList(listID string) bool {
 	return len(q.policy.ListIDs) == 0 || slices.Contains(q.policy.ListIDs, listID)
-}
-
-// call is one call of a Queue's methods.
-type call struct {
-	*Queue
-	booked int // requests that the rate budget has granted and the call has not made yet
-}
-
-// runCall runs a call against a slightly early deadline, and turns running out of time into a [*BusyError].
-func runCall[T any](ctx context.Context, q *Queue, work func(context.Context, *call) (T, error)) (T, error) {
-	early := ctx
-	if deadline, ok := ctx.Deadline(); ok {
-		var cancel context.CancelFunc
-		early, cancel = context.WithDeadline(ctx, deadline.Add(-min(cleanupTime, time.Until(deadline)/8)))
-		defer cancel()
-	}
-	value, err := work(early, &call{Queue: q})
-	switch {
-	case err == nil:
-		return value, nil
-	case errors.Is(ctx.Err(), context.Canceled):
-		err = ctx.Err()
-	case early.Err() != nil && !refused(err) && !errors.Is(err, ErrEmpty) && !errors.Is(err, ErrClaimLost):
-		err = &BusyError{Cause: "the call ran out of time", RetryAfter: time.Second}
-	}
-	return *new(T), err
-}
-
-// refused reports whether a write that failed certainly changed nothing.
-func refused(err error) bool {
-	return errors.Is(err, ErrBusy) || errors.Is(err, ErrInvalid) || errors.Is(err, ErrNotFound)
-}
-
-// cleanupContext returns a context for recording what happened, which outlives a cancelled call.
-func cleanupContext(ctx context.Context) (context.Context, context.CancelFunc) {
-	left := duplicateWait
-	if deadline, ok := ctx.Deadline(); ctx.Err() != nil {
-		left = 0
-	} else if ok {
-		left = min(left, time.Until(deadline))
-	}
-	return context.WithTimeout(context.WithoutCancel(ctx), left+cleanupTime)
-}
-
-// updateOnExit revises an entry on the way out of a failed call. If that fails too,
-// the entry's deadline has the same effect later.
-func (q *Queue) updateOnExit(ctx context.Context, taskID string, change func(e *entry, now time.Time) error) {
-	ctx, cancel := cleanupContext(ctx)
-	defer cancel()
-	_, _ = q.updateEntry(ctx, taskID, change)
-}
-
-// canWait reports whether a wait leaves time for the requests that follow it.
-func canWait(ctx context.Context, wait time.Duration) bool {
-	const requestsTime = 6 * time.Second
-	deadline, ok := ctx.Deadline()
-	left := time.Until(deadline)
-	return !ok || wait <= 0 || wait < left-min(requestsTime, left/2)
-}
-
-// waitOrBusy waits, or answers busy at once if there is no time to.
-func waitOrBusy(ctx context.Context, wait time.Duration, cause string) error {
-	if !canWait(ctx, wait) {
-		return &BusyError{Cause: cause, RetryAfter: max(wait, time.Second)}
-	}
-	if wait <= 0 {
-		return ctx.Err()
-	}
-	timer := time.NewTimer(wait)
-	defer timer.Stop()
-	select {
-	case <-timer.C:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-func (c *call) get(ctx context.Context, task string) (Item, error) {
-	if err := c.spendRequest(ctx); err != nil {
-		return Item{}, err
-	}
-	return c.tracker.Get(ctx, task)
-}
-
-// find is get for a task that the caller named, who learns nothing of what the policy hides.
-func (c *call) find(ctx context.Context, task string) (Item, error) {
-	item, err := c.get(ctx, task)
-	if errors.Is(err, ErrNotFound) || err == nil && !c.policy.Shows(item) {
-		return item, fmt.Errorf("task %q: %w", task, ErrNotFound)
-	}
-	return item, err
-}
-
-// errUnconfirmed is a write that may have landed, or may yet.
-var errUnconfirmed = errors.New("the tracker has not confirmed the change")
-
-// set writes a change once, and returns a version of the task, later than since, that shows it.
-// It is clean if that version is the write's own reply. An error is either refused or errUnconfirmed.
-func (c *call) set(ctx context.Context, taskID string, change Change, since int64) (item Item, clean bool, err error) {
-	c.booked-- // afforded beforehand: no wait may come between the ledger's consent and the write
-	writeCtx, cancel := context.WithTimeout(ctx, writeTime)
-	item, err = c.tracker.Set(writeCtx, taskID, change)
-	cancel()
-	if refused(err) {
-		return item, false, err
-	}
-	if err == nil && item.State.ID == change.StateID {
-		return item, true, nil
-	}
-	read, readErr := c.get(ctx, taskID)
-	if readErr == nil && read.State.ID == change.StateID && read.Updated.UnixNano() > since {
-		return read, false, nil
-	}
-	if err != nil {
-		return item, false, fmt.Errorf("%w (%s)", errUnconfirmed, err.Error())
-	}
-	return item, false, errUnconfirmed
-}
-
-func (c *call) comment(ctx context.Context, taskID, text string) error {
-	if err := c.spendRequest(ctx); err != nil {
-		return err
-	}
-	return c.tracker.Comment(ctx, taskID, text)
-}
-
-func (c *call) comments(ctx context.Context, taskID string) ([]Comment, bool, error) {
-	reader, ok := c.tracker.(CommentReader)
-	if !ok {
-		return nil, false, nil
-	}
-	if err := c.spendRequest(ctx); err != nil {
-		return nil, false, err
-	}
-	return reader.Comments(ctx, taskID)
 }

@@ -15,7 +15,7 @@ const burstTime = 15 * time.Second
 // then stall everyone for longer than a call may last.
 type budget struct {
 	PerMinute   int       `json:"per_minute"`
-	BookedUntil time.Time `json:"booked"` // when the requests booked so far are paid off
+	BookedUntil time.Time `json:"booked"` // when the steady pace will have covered all that is booked
 }
 
 func (budget) groupAndExpiry(now time.Time) (string, time.Time) { return "", now.Add(24 * time.Hour) }
@@ -70,7 +70,8 @@ func (c *call) bookRequests(ctx context.Context, n int) error {
 			owed = max(owed, reset+ahead) // something outside the ledger has used the limit up
 		}
 		wait = owed - ahead
-		if inTime = canWait(ctx, wait); inTime {
+		inTime = canWait(ctx, wait)
+		if inTime {
 			owed += cost
 		}
 		b.BookedUntil = now.Add(owed)
@@ -90,7 +91,7 @@ func (c *call) bookRequests(ctx context.Context, n int) error {
 	return nil
 }
 
-// spendRequest accounts for one request.
+// spendRequest uses up one booked request, and first books it if there is none.
 func (c *call) spendRequest(ctx context.Context) error {
 	err := c.bookRequests(ctx, 1)
 	c.booked--

@@ -4,8 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
-	"slices"
 	"strings"
 	"time"
 )
@@ -15,7 +13,7 @@ const (
 	maxRejected = 5
 	// lagTime is how long a task is passed over after a read of it proved stale.
 	lagTime = 2 * time.Second
-	// changingHandsWait is how long a claim with nothing else to take waits for an unsettled task.
+	// changingHandsWait is how long a claim with nothing else to take waits for a task that is changing hands.
 	changingHandsWait = 5 * time.Second
 	// claimRequests are a read of the task, a read of its comments, and the write.
 	claimRequests = 3
@@ -23,14 +21,6 @@ const (
 
 // errRejected is a candidate that, once read, proved not to be claimable.
 var errRejected = errors.New("rejected")
-
-// replay is the ledger's record of a ClaimRequest.RequestID.
-type replay struct {
-	TaskID  string `json:"task"`
-	ClaimID string `json:"claim"`
-}
-
-func (replay) groupAndExpiry(now time.Time) (string, time.Time) { return "", now.Add(keepTime) }
 
 // claimCall is one call of Claim.
 type claimCall struct {
@@ -82,7 +72,8 @@ func (c *claimCall) claim(ctx context.Context) (Claim, error) {
 			if err == nil {
 				claim, err = c.claimReserved(ctx, e)
 			}
-			if again = errors.Is(err, errRejected) || errors.Is(err, errOvertaken); again {
+			again = errors.Is(err, errRejected) || errors.Is(err, errOvertaken)
+			if again {
 				c.rejected++
 				return false, nil
 			}
@@ -97,7 +88,7 @@ func (c *claimCall) claim(ctx context.Context) (Claim, error) {
 		case !c.listingIsCurrent():
 			mustBeCurrent = true
 		case !doubt:
-			// A twin may have been handed the last task since this call looked.
+			// A call with the same request id may have been handed the last task since this call looked.
 			if claim, err := c.replayedClaim(ctx); claim.ID != "" || err != nil {
 				return claim, err
 			}
@@ -108,66 +99,12 @@ func (c *claimCall) claim(ctx context.Context) (Claim, error) {
 				return Claim{}, &BusyError{Cause: cause, RetryAfter: changingHandsWait}
 			}
 			pause := max(pollTime, waited/2)
-			if waited += pause; waitOrBusy(ctx, pause, cause) != nil {
+			waited += pause
+			if waitOrBusy(ctx, pause, cause) != nil {
 				return Claim{}, &BusyError{Cause: cause, RetryAfter: time.Second}
 			}
 		}
 	}
-}
-
-func (c *claimCall) replayKey() string {
-	return recordKey("request", c.me.WorkspaceID, c.me.ID, digest(c.req.RequestID))
-}
-
-// replayedClaim returns the claim that an earlier call with this request id made, if it stands.
-// If that call is still at work it waits for it, and in the end takes its place.
-func (c *claimCall) replayedClaim(ctx context.Context) (_ Claim, err error) {
-	for c.req.RequestID != "" {
-		if c.earlier, err = loadRecord[replay](ctx, c.ledger, c.replayKey()); err != nil || c.earlier.ClaimID == "" {
-			return Claim{}, err
-		}
-		e, err := c.updateEntry(ctx, c.earlier.TaskID, func(e *entry, now time.Time) error {
-			switch {
-			case (e.ClaimID != c.earlier.ClaimID || e.hasJob()) && slices.Contains(e.RecentClaimIDs, c.earlier.ClaimID):
-				return fmt.Errorf("%w: the claim that this request id made has ended; use a new request id for a new claim", ErrClaimLost)
-			case e.ClaimID != c.earlier.ClaimID:
-				return errOvertaken
-			case e.ListID != c.req.ListID:
-				return fmt.Errorf("%w: this request id was used on another list; use a new one", ErrInvalid)
-			case e.Phase == phaseHeld:
-				e.Deadline = now.Add(e.Lease)
-			case e.beingClaimed() && now.Sub(e.Since) >= duplicateWait:
-				e.abandon(now)
-			}
-			return nil
-		})
-		switch {
-		case err != nil:
-			return Claim{}, unlessOvertaken(err)
-		case e.Phase == phaseHeld:
-			return c.handOutAgain(ctx, e)
-		case !e.beingClaimed():
-			return Claim{}, nil
-		}
-		if err := waitOrBusy(ctx, pollTime, "an earlier call with this request id is still at work"); err != nil {
-			return Claim{}, err
-		}
-	}
-	return Claim{}, nil
-}
-
-func (c *claimCall) handOutAgain(ctx context.Context, e entry) (Claim, error) {
-	item, err := c.find(ctx, e.Task.ID)
-	if errors.Is(err, ErrNotFound) {
-		return Claim{}, supersededError("the task is gone")
-	}
-	if err != nil {
-		return Claim{}, err
-	}
-	if _, err := c.addContext(ctx, &item); err != nil {
-		return Claim{}, err
-	}
-	return Claim{ID: e.ClaimID, Task: item.Task, Attempt: e.Attempts, Expires: e.Deadline}, nil
 }
 
 // reserve takes a task in the ledger alone, so that rivals spend no requests on losing it.
@@ -183,7 +120,8 @@ func (c *claimCall) reserve(ctx context.Context, seen taskVersion) (entry, error
 			return errOvertaken
 		}
 		if e.Phase == phaseHeld {
-			if e.ClaimableInPlace = !e.movedBackToWait(seen); !e.ClaimableInPlace {
+			e.ClaimableInPlace = !e.movedBackToWait(seen)
+			if !e.ClaimableInPlace {
 				e.Attempts = 0
 			}
 		}

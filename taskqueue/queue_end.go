@@ -16,8 +16,8 @@ const jobRequests = 3
 // errJobRunning is a job that another call is carrying out right now.
 var errJobRunning = errors.New("another call is at work")
 
-// isHolder reports whether a caller who gives this claim id, or none, can only be the holder.
-// Who the caller is can rule them out but never in, since agents share a token.
+// isHolder reports whether a caller who gives this claim id, or none, must be the holder.
+// Agents share a token, so being the same person as the holder is not enough.
 func (c *call) isHolder(e *entry, claimID string) bool {
 	return claimID == e.ClaimID || claimID == "" && e.ClaimsSinceEnd <= 1 && e.Holder.ID == c.me.ID
 }
@@ -67,9 +67,10 @@ func (q *Queue) Renew(ctx context.Context, task, claimID string) error {
 	return err
 }
 
-// asValidText mends words that are often a program's output, where a stray byte must not cost finished work.
-func asValidText(words string) string {
-	return strings.ToValidUTF8(strings.ReplaceAll(words, "\x00", "\uFFFD"), "\uFFFD")
+// asValidText replaces the bytes that text may not hold. A summary is often a program's
+// output, and a stray byte in it must not make a completion fail.
+func asValidText(text string) string {
+	return strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", "\uFFFD"), "\uFFFD")
 }
 
 // Complete implements [Claimer].
@@ -139,7 +140,7 @@ func (q *Queue) Release(ctx context.Context, req ReleaseRequest) (Task, error) {
 	})
 }
 
-// findHeld is find, and ends the caller's claim on a task that has been deleted.
+// findHeld reads the task that a holder names. If it has been deleted, the claim ends.
 func (c *call) findHeld(ctx context.Context, task, claimID string) (Item, error) {
 	if err := c.bookRequests(ctx, jobRequests); err != nil {
 		return Item{}, err
@@ -161,7 +162,7 @@ func (c *call) findHeld(ctx context.Context, task, claimID string) (Item, error)
 	return item, err
 }
 
-// endRequest is a caller's req to complete or release.
+// endRequest is a caller's request to complete or release a task.
 type endRequest struct {
 	phase   phase
 	claimID string
@@ -169,7 +170,7 @@ type endRequest struct {
 	makeJob func(e *entry) job
 }
 
-// alreadyDone reports whether the req has been granted already, and only the answer was lost.
+// alreadyDone reports whether an earlier call has carried out this request, and only its reply was lost.
 func (req endRequest) alreadyDone(e *entry, item Item) bool {
 	if e.Outcome.Phase != req.phase {
 		return false
@@ -223,7 +224,8 @@ func (c *call) endClaim(ctx context.Context, item Item, req endRequest) (Task, e
 		case err != nil:
 			return Task{}, err
 		case !repeat:
-			if e, err = c.runJob(ctx, e, item, fresh); errors.Is(err, errOvertaken) {
+			e, err = c.runJob(ctx, e, item, fresh)
+			if errors.Is(err, errOvertaken) {
 				continue
 			} else if err != nil {
 				return Task{}, err
@@ -247,7 +249,7 @@ func (c *call) reportOutcome(ctx context.Context, e entry, item Item, req endReq
 	if e.Outcome.Superseded != "" {
 		lost = supersededError(e.Outcome.Superseded)
 	}
-	// A repeat may have other words.
+	// A repeat may have another text.
 	if err := c.saveText(ctx, item, req.text, lost); err != nil {
 		return Task{}, err
 	}
@@ -259,14 +261,16 @@ func (c *call) reportOutcome(ctx context.Context, e entry, item Item, req endReq
 	return task, nil
 }
 
-// saveText saves, once, the words of a call that changes nothing else, and says so in its refusal, if any.
-func (c *call) saveText(ctx context.Context, item Item, words string, refusal error) error {
-	if strings.TrimSpace(words) == "" {
+// saveText posts the summary or reason of a call that changes nothing else, unless it has
+// been posted already. If the call was refused, the refusal then says what became of the text.
+func (c *call) saveText(ctx context.Context, item Item, text string, refusal error) error {
+	if strings.TrimSpace(text) == "" {
 		return refusal
 	}
 	e, err := c.loadEntry(ctx, item.ID)
-	if sum := digest(words); err == nil && e.Outcome.TextDigest != sum && e.SavedDigest != sum {
-		if err = c.comment(ctx, item.ID, words); err == nil {
+	if sum := digest(text); err == nil && e.Outcome.TextDigest != sum && e.SavedDigest != sum {
+		err = c.comment(ctx, item.ID, text)
+		if err == nil {
 			c.updateOnExit(ctx, item.ID, func(e *entry, _ time.Time) error {
 				e.SavedDigest = sum
 				return nil

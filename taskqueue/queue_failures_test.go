@@ -53,7 +53,7 @@ func TestQueueCrashes(t *testing.T) {
 			assert.Equal(t, []string{"did it"}, w.commentsOn(id))
 		})
 	}
-	inWorld(t, "while releasing another process completes it, and the task is tainted", func(t *testing.T, w *world) {
+	inWorld(t, "while releasing another process completes it, and its write may still land", func(t *testing.T, w *world) {
 		id := w.add()
 		require.Error(t, w.start(crashBefore("set")).release(t, w.start().claims(t, id)))
 		time.Sleep(pastRepair)

@@ -1,9 +1,7 @@
 package taskqueue
 
 import (
-	"context"
 	"crypto/rand"
-	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -62,7 +60,7 @@ func (e *entry) beginJob(next phase, now time.Time, j job) {
 	e.Job = j
 }
 
-// takeOverJob takes a job from its runner.
+// takeOverJob makes the calling process the job's runner, in place of one that has gone quiet.
 func (e *entry) takeOverJob(now time.Time) {
 	e.noteUnconfirmedWrite(now)
 	e.enter(e.Phase, now, stepTime)
@@ -83,7 +81,7 @@ func (e *entry) earlierWriteLanded(item Item) bool {
 	return e.Job.MayHaveWritten && !item.Trashed && arrived && item.Updated.UnixNano() > e.Job.FromVersion
 }
 
-// whyClaimEnded says what a person has done to a held task that ends its claim, if anything.
+// whyClaimEnded says what a person has done to a held task that ends its claim. It is empty if they have done nothing.
 func (e *entry) whyClaimEnded(seen taskVersion) string {
 	switch {
 	case seen.Trashed:
@@ -143,7 +141,8 @@ func (c *call) finishJob(e *entry, now time.Time, item Item) {
 		updated-- // this very version may be claimed
 	}
 	e.Watermark, e.NotBefore, e.WaitsForLag = max(e.Watermark, updated), time.Time{}, false
-	if e.ClaimableInPlace = j.ToWaiting && e.workingMayLand(now); !e.ClaimableInPlace {
+	e.ClaimableInPlace = j.ToWaiting && e.workingMayLand(now)
+	if !e.ClaimableInPlace {
 		e.AddedAssigneeID = ""
 	}
 	if !j.ByPerson {
@@ -162,148 +161,4 @@ func (c *call) finishJob(e *entry, now time.Time, item Item) {
 	case !j.NoBackoff:
 		e.NotBefore = now.Add(c.policy.Backoff)
 	}
-}
-
-// updateJob makes one transition of a job, if no other call has taken it over.
-func (c *call) updateJob(ctx context.Context, from entry, change func(e *entry, now time.Time)) (entry, error) {
-	return c.updateEntry(ctx, from.Task.ID, ifRunBy(from.Job.Runner, change))
-}
-
-func ifRunBy(runner string, change func(e *entry, now time.Time)) func(*entry, time.Time) error {
-	return func(e *entry, now time.Time) error {
-		if e.Job.Runner != runner {
-			return errOvertaken
-		}
-		change(e, now)
-		return nil
-	}
-}
-
-// runJob carries out an entry's job, given a read of the task. A job is fresh
-// if no earlier call has worked on it. On an error the job is left for the next call.
-func (c *call) runJob(ctx context.Context, e entry, item Item, fresh bool) (entry, error) {
-	ended, unsent, err := c.writeJob(ctx, e, item, fresh)
-	if err == nil || errors.Is(err, errOvertaken) {
-		return ended, err
-	}
-	lasting := unsent && (errors.Is(err, ErrInvalid) || errors.Is(err, ErrNotFound))
-	c.updateOnExit(ctx, e.Task.ID, ifRunBy(e.Job.Runner, func(e *entry, now time.Time) {
-		e.Job.Writing = e.Job.Writing && !unsent
-		e.noteUnconfirmedWrite(now)
-		e.Job.Runner, e.Deadline, e.Note = "", now, "not yet written to the tracker: "+err.Error()
-		switch {
-		case lasting && fresh && e.Job.ByHolder:
-			e.enter(phaseHeld, now, e.Lease)
-			e.Job = job{}
-		case lasting && fresh:
-			e.free(now)
-		case !fresh:
-			e.Deadline = now.Add(repairPause)
-		}
-	}))
-	if !refused(err) {
-		err = &BusyError{Cause: "the change is recorded, but not yet confirmed (" + err.Error() + ")", RetryAfter: time.Second}
-	}
-	return ended, err
-}
-
-// writeJob is settle's work. On an error, unsent says that this call's change of state certainly did not land.
-func (c *call) writeJob(ctx context.Context, e entry, item Item, fresh bool) (_ entry, unsent bool, err error) {
-	if !item.Trashed {
-		if err := c.postJobComment(ctx, e, fresh); err != nil {
-			return e, true, err
-		}
-	}
-	if e.earlierWriteLanded(item) {
-		e, err = c.updateJob(ctx, e, func(e *entry, now time.Time) { c.finishJob(e, now, item) })
-		return e, true, err
-	}
-	if why := e.whyJobMustStop(item); why != "" {
-		e, err = c.updateJob(ctx, e, func(e *entry, now time.Time) { e.supersede(now, item, why) })
-		return e, true, err
-	}
-	if err := c.bookRequests(ctx, 1); err != nil {
-		return e, true, err
-	}
-	if e, err = c.updateJob(ctx, e, func(e *entry, _ time.Time) { e.Job.Commented, e.Job.Writing = true, true }); err != nil {
-		return e, true, err
-	}
-	change := Change{StateID: e.Job.StateID}
-	if e.Job.Unassign != "" {
-		change.AssigneeIDs.Remove = []string{e.Job.Unassign}
-	}
-	written, clean, err := c.set(ctx, e.Task.ID, change, e.Job.FromVersion)
-	if err != nil {
-		return e, refused(err), err
-	}
-	ctx, cancel := cleanupContext(ctx)
-	defer cancel()
-	e, err = c.updateJob(ctx, e, func(e *entry, now time.Time) {
-		if !clean {
-			e.noteUnconfirmedWrite(now)
-		}
-		c.finishJob(e, now, written)
-	})
-	return e, false, err
-}
-
-// postJobComment posts the job's comment, unless an earlier runner is seen to have.
-func (c *call) postJobComment(ctx context.Context, e entry, fresh bool) error {
-	if e.Job.Commented || strings.TrimSpace(e.Job.Comment) == "" {
-		return nil
-	}
-	if !fresh {
-		recent, _, err := c.comments(ctx, e.Task.ID)
-		if err != nil || slices.ContainsFunc(recent, func(c Comment) bool { return strings.Contains(c.Text, e.Job.Marker) }) {
-			return err
-		}
-	}
-	return c.comment(ctx, e.Task.ID, AppendText(e.Job.Comment, e.Job.Marker))
-}
-
-// repairOneJob finishes at most one job that its caller left undone, so that no daemon is needed.
-// Only trouble with the ledger is an error: any other stays with the job, for QueueStatus to show.
-func (s *listScan) repairOneJob(ctx context.Context) error {
-	active, err := s.filedEntries(ctx)
-	if err != nil {
-		return err
-	}
-	now, err := s.now(ctx)
-	if err != nil {
-		return err
-	}
-	oldest := &entry{}
-	for _, e := range active {
-		if e.hasJob() && e.overdue(now) && (!oldest.hasJob() || e.Deadline.Before(oldest.Deadline)) {
-			oldest = e
-		}
-	}
-	if !oldest.hasJob() {
-		return nil
-	}
-	if err := s.bookRequests(ctx, jobRequests); err != nil {
-		return err
-	}
-	e, err := s.updateEntry(ctx, oldest.Task.ID, func(e *entry, now time.Time) error {
-		if !e.hasJob() || !e.overdue(now) {
-			return errOvertaken
-		}
-		e.takeOverJob(now)
-		return nil
-	})
-	if err != nil {
-		return unlessOvertaken(err)
-	}
-	item, err := s.get(ctx, e.Task.ID)
-	if errors.Is(err, ErrNotFound) && e.Job.Actor == s.me.ID {
-		item, err = Item{Trashed: true}, nil
-	}
-	if err != nil {
-		s.updateOnExit(ctx, e.Task.ID, ifRunBy(e.Job.Runner, func(e *entry, now time.Time) {
-			e.Job.Runner, e.Deadline = "", now.Add(repairPause)
-		}))
-	} else {
-		_, _ = s.runJob(ctx, e, item, false)
-	}
-	return ctx.Err()
 }

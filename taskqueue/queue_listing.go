@@ -1,13 +1,10 @@
 package taskqueue
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"maps"
-	"slices"
 	"strconv"
-	"sync/atomic"
 	"time"
 )
 
@@ -32,17 +29,17 @@ type listing struct {
 
 func (listing) groupAndExpiry(now time.Time) (string, time.Time) { return "", now.Add(24 * time.Hour) }
 
-// listingPass is one pass over a list.
+// listingPass is one read of a list, page by page.
 type listingPass struct {
 	Number  int64     `json:"number"`
-	PageSet int       `json:"shelf"` // 0 or 1: a draft overwrites the pages of the edition before last
+	PageSet int       `json:"shelf"` // 0 or 1: a draft overwrites the pages of the pass before last
 	Pages   int       `json:"pages"`
 	Cursor  string    `json:"cursor,omitempty"`
 	Started time.Time `json:"started"`
 	Touched time.Time `json:"touched"` // when a page or a task was last added
 }
 
-// listingPage is a page of an edition.
+// listingPage is a page of a pass. Each is a record of its own.
 type listingPage struct {
 	Pass  int64         `json:"edition"`
 	Tasks []taskVersion `json:"tasks"`
@@ -52,34 +49,15 @@ func (listingPage) groupAndExpiry(now time.Time) (string, time.Time) {
 	return "", now.Add(48 * time.Hour)
 }
 
-// sortedListing is an edition, decoded, and shared between calls.
-type sortedListing struct {
-	key   string
-	pass  int64
-	tasks []taskVersion  // in queue order
-	index map[string]int // into tasks
-	stale []atomic.Bool  // by index: the ledger has shown the sighting to be stale, which it then stays
-}
-
-func (s *sortedListing) find(taskID string) (taskVersion, bool) {
-	i, ok := s.index[taskID]
-	if !ok {
-		return taskVersion{}, false
-	}
-	return s.tasks[i], true
-}
-
 func (l listing) requests() time.Duration { return time.Duration(l.Done.Pages + len(l.Singles)) }
-
-// errOvertaken is a step that another process has made pointless.
-var errOvertaken = errors.New("overtaken")
 
 func (s *listScan) pageKey(e listingPass, page int) string {
 	return s.listingKey + "/" + strconv.Itoa(e.PageSet) + "/" + strconv.Itoa(page)
 }
 
-// listingIsCurrent reports whether the listing is recent enough to show that nothing
-// waits. One too long to be repeated within a call need only have just ended.
+// listingIsCurrent reports whether the listing is recent enough to show that nothing waits.
+// That takes a pass that began during this call. If a pass is too long for one call,
+// it is enough that one has just ended.
 func (s *listScan) listingIsCurrent() bool {
 	const longTime, requestTime = 15 * time.Second, 200 * time.Millisecond
 	long := s.listing.requests()*max(s.requestTime, requestTime) > longTime
@@ -129,15 +107,18 @@ func (s *listScan) refreshListing(ctx context.Context, mustBeCurrent bool) (err 
 	}
 }
 
-// loadListing reads the listing from the ledger. It leaves no snapshot if there is no whole one.
+// loadListing reads the listing from the ledger. It leaves sorted nil if there is no whole pass.
 func (s *listScan) loadListing(ctx context.Context) (now time.Time, err error) {
-	if s.listing, err = loadRecord[listing](ctx, s.ledger, s.listingKey); err != nil {
+	s.listing, err = loadRecord[listing](ctx, s.ledger, s.listingKey)
+	if err != nil {
 		return now, err
 	}
-	if s.requestTime, err = s.Queue.timePerRequest(ctx); err != nil {
+	s.requestTime, err = s.timePerRequest(ctx)
+	if err != nil {
 		return now, err
 	}
-	if now, err = s.now(ctx); err != nil {
+	now, err = s.now(ctx)
+	if err != nil {
 		return now, err
 	}
 	if s.began.IsZero() {
@@ -145,41 +126,6 @@ func (s *listScan) loadListing(ctx context.Context) (now time.Time, err error) {
 	}
 	s.sorted, err = s.sortListing(ctx, s.listing.Done)
 	return now, err
-}
-
-func (s *listScan) sortListing(ctx context.Context, e listingPass) (*sortedListing, error) {
-	if last := s.lastSorted.Load(); last != nil && last.key == s.listingKey && last.pass == e.Number {
-		return last, nil
-	}
-	if e.Pages == 0 {
-		return nil, nil
-	}
-	keys := make([]string, e.Pages)
-	for i := range keys {
-		keys[i] = s.pageKey(e, i)
-	}
-	records, err := s.ledger.fetch(ctx, keys...)
-	if err != nil {
-		return nil, err
-	}
-	snap := &sortedListing{key: s.listingKey, pass: e.Number, index: map[string]int{}}
-	for _, record := range records {
-		page, err := decodeRecord[listingPage](s.ledger, record)
-		if err != nil || page.Pass != e.Number {
-			return nil, err
-		}
-		snap.tasks = append(snap.tasks, page.Tasks...)
-	}
-	// Pages shift while they are read, so a task can be on two. Keep the newer.
-	slices.SortFunc(snap.tasks, func(a, b taskVersion) int { return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(b.Updated, a.Updated)) })
-	snap.tasks = slices.CompactFunc(snap.tasks, func(a, b taskVersion) bool { return a.ID == b.ID })
-	slices.SortFunc(snap.tasks, inQueueOrder)
-	snap.stale = make([]atomic.Bool, len(snap.tasks))
-	for i, task := range snap.tasks {
-		snap.index[task.ID] = i
-	}
-	s.lastSorted.Store(snap)
-	return snap, nil
 }
 
 // addPage fetches the draft's next page, and reports whether the draft is still this call's to work on.
@@ -247,7 +193,7 @@ func (s *listScan) fetchPage(ctx context.Context, draft listingPass) (next strin
 func (s *listScan) handOverListing(ctx context.Context) {
 	ctx, cancel := cleanupContext(ctx)
 	defer cancel()
-	// If this fails, they go on after listerTime.
+	// If this fails, they go on after pageTime.
 	_, _ = updateRecord(ctx, s.ledger, s.listingKey, func(l *listing, _ time.Time) error {
 		l.DraftBusyUntil = time.Time{}
 		return nil
@@ -287,11 +233,4 @@ func (s *listScan) shareVersion(ctx context.Context, seen taskVersion) error {
 	_ = add(&s.listing, s.began)
 	_, err := updateRecord(ctx, s.ledger, s.listingKey, add)
 	return unlessOvertaken(err)
-}
-
-func unlessOvertaken(err error) error {
-	if errors.Is(err, errOvertaken) {
-		return nil
-	}
-	return err
 }

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/url"
 	"strings"
@@ -22,7 +23,7 @@ func recordKey(parts ...string) string {
 	return strings.Join(escaped, "/")
 }
 
-// digest stands in for text of any length.
+// digest returns a short hash, to store in place of text of any length.
 func digest(parts ...string) string {
 	sum := sha256.Sum256([]byte(recordKey(parts...)))
 	return hex.EncodeToString(sum[:12])
@@ -129,7 +130,8 @@ func updateRecord[T ledgerValue](ctx context.Context, ledger *jsonLedger, key st
 			return value, err
 		}
 		next := Record{Key: key, Version: stored.Version}
-		if next.Value, err = json.Marshal(value); err != nil {
+		next.Value, err = json.Marshal(value)
+		if err != nil {
 			return value, err
 		}
 		if bytes.Equal(stored.Value, next.Value) {
@@ -153,4 +155,14 @@ func committed(ctx context.Context, ledger Ledger, sent Record) bool {
 	defer cancel()
 	records, err := ledger.Get(ctx, sent.Key)
 	return err == nil && len(records) > 0 && bytes.Equal(records[0].Value, sent.Value)
+}
+
+// errOvertaken says that another call changed the record first, so this step no longer applies.
+var errOvertaken = errors.New("overtaken")
+
+func unlessOvertaken(err error) error {
+	if errors.Is(err, errOvertaken) {
+		return nil
+	}
+	return err
 }

@@ -21,7 +21,7 @@ type listScan struct {
 	ownWrite   bool    // the caller has written since the last claim
 
 	began       time.Time
-	passAtStart int64 // the newest edition that was under way when the call began
+	passAtStart int64 // the newest pass that was under way when the call began
 	requestTime time.Duration
 	listing     listing
 	sorted      *sortedListing
@@ -67,7 +67,8 @@ func (s *listScan) filedEntries(ctx context.Context) ([]*entry, error) {
 	}
 	entries := make([]*entry, len(records))
 	for i, record := range records {
-		if entries[i], err = decodeRecord[entry](s.ledger, record); err != nil {
+		entries[i], err = decodeRecord[entry](s.ledger, record)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -169,12 +170,14 @@ func (s *listScan) visitBatch(ctx context.Context, batch []*taskVersion, visit v
 func (s *listScan) judgeAndVisit(ctx context.Context, c candidate, now time.Time, visit visitor) (more bool, err error) {
 	c.entry.abandonIfOverdue(now)
 	c.taskVersion = s.newest(c.taskVersion, c.entry)
-	switch c.verdict = s.judge(c.taskVersion, c.entry, now); c.verdict {
+	c.verdict = s.judge(c.taskVersion, c.entry, now)
+	switch c.verdict {
 	case mustPark:
 		c, err = s.parkTask(ctx, c)
 	case ready:
 		var waits bool
-		if waits, err = s.waitsForBlocker(ctx, c.taskVersion); waits {
+		waits, err = s.waitsForBlocker(ctx, c.taskVersion)
+		if waits {
 			c.verdict = blocked
 		}
 	}

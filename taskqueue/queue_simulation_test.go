@@ -290,7 +290,7 @@ func TestQueueSimulation(t *testing.T) {
 	}
 }
 
-// forgetful is a ledger that keeps no watermark, nor the last sighting, which would do its work.
+// forgetful is a ledger that keeps no watermark, nor the last version, which would do its work.
 type forgetful struct{ taskqueue.Ledger }
 
 func (l forgetful) Swap(ctx context.Context, record taskqueue.Record) (bool, error) {

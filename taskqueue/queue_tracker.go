@@ -96,3 +96,10 @@ type Change struct {
 	StateID     string
 	AssigneeIDs Delta
 }
+
+// withoutDetail returns the task as a write answers with it.
+func (it Item) withoutDetail() Task {
+	task := it.Task
+	task.Detail = nil
+	return task
+}

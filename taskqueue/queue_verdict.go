@@ -2,12 +2,11 @@ package taskqueue
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 )
 
-// verdict is what a task is to the caller.
+// verdict says whether the caller can claim a task, and if not, why.
 type verdict int
 
 const (
@@ -36,18 +35,19 @@ func (s *listScan) judge(seen taskVersion, e entry, now time.Time) verdict {
 		if e.movedBackToWait(seen) {
 			break
 		}
-		if e.ClaimableInPlace = true; !s.policy.Takeover || !e.overdue(now) || s.judgeVersion(seen, e) != ready {
+		e.ClaimableInPlace = true // on this copy only: a takeover finds the task in the working state
+		if !s.policy.Takeover || !e.overdue(now) || s.judgeVersion(seen, e) != ready {
 			return held
 		}
 		if e.Attempts >= s.policy.MaxAttempts {
 			return mustPark
 		}
 	}
-	switch fit := s.judgeVersion(seen, e); {
-	case fit != notInQueue && e.Completed && !e.UnconfirmedWaiting.IsZero():
+	switch verdict := s.judgeVersion(seen, e); {
+	case verdict != notInQueue && e.Completed && !e.UnconfirmedWaiting.IsZero():
 		return mustPark
-	case fit != ready || !now.Before(e.NotBefore):
-		return fit
+	case verdict != ready || !now.Before(e.NotBefore):
+		return verdict
 	case e.WaitsForLag:
 		return changingHands
 	default:
@@ -72,9 +72,6 @@ func (s *listScan) judgeVersion(seen taskVersion, e entry) verdict {
 		return ready
 	}
 }
-
-// blocksOthers reports whether a task keeps others waiting. One that the caller cannot see does.
-func (s taskVersion) blocksOthers() bool { return !s.Trashed && !s.Category.Finished() }
 
 // waitsForBlocker reads only those blockers of which the listing and the ledger leave doubt.
 func (s *listScan) waitsForBlocker(ctx context.Context, task taskVersion) (bool, error) {
@@ -109,40 +106,6 @@ func (s *listScan) waitsForBlocker(ctx context.Context, task taskVersion) (bool,
 		}
 	}
 	return false, nil
-}
-
-// parkTask parks a task that has used up its attempts, or that a late write of ours may have re-opened.
-func (s *listScan) parkTask(ctx context.Context, c candidate) (candidate, error) {
-	if err := s.bookRequests(ctx, 1); err != nil {
-		return c, err
-	}
-	e, err := s.updateEntry(ctx, c.ID, func(e *entry, now time.Time) error {
-		if e.abandonIfOverdue(now); s.judge(c.taskVersion, *e, now) != mustPark {
-			return errOvertaken
-		}
-		if e.Last = c.taskVersion; e.Phase == phaseHeld {
-			e.ClaimableInPlace = true
-			e.park(now, unfinishedNote(e.Attempts))
-		} else {
-			e.park(now, "it was completed, and may be waiting again only because an earlier release arrived late")
-		}
-		return nil
-	})
-	if err != nil {
-		c.verdict = changingHands
-		return c, unlessOvertaken(err)
-	}
-	_ = s.comment(ctx, c.ID, parkedComment(e.Note)) // a courtesy: QueueStatus has the same note
-	c.entry, c.verdict = e, parked
-	return c, nil
-}
-
-func unfinishedNote(attempts int) string {
-	return fmt.Sprintf("it was not completed in %d attempts", attempts)
-}
-
-func parkedComment(why string) string {
-	return "Parked: " + why + ". No agent will take it until a person requeues it."
 }
 
 func (w *Waiting) count(s verdict) {

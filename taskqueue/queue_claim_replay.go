@@ -1,0 +1,88 @@
+package taskqueue
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// replay is the ledger's record of a ClaimRequest.RequestID.
+type replay struct {
+	TaskID  string `json:"task"`
+	ClaimID string `json:"claim"`
+}
+
+func (replay) groupAndExpiry(now time.Time) (string, time.Time) { return "", now.Add(keepTime) }
+
+func (c *claimCall) replayKey() string {
+	return recordKey("request", c.me.WorkspaceID, c.me.ID, digest(c.req.RequestID))
+}
+
+// replayedClaim returns the claim that an earlier call with this request id made, if it stands.
+// If that call is still at work it waits for it, and in the end takes its place.
+func (c *claimCall) replayedClaim(ctx context.Context) (_ Claim, err error) {
+	for c.req.RequestID != "" {
+		c.earlier, err = loadRecord[replay](ctx, c.ledger, c.replayKey())
+		if err != nil || c.earlier.ClaimID == "" {
+			return Claim{}, err
+		}
+		e, err := c.updateEntry(ctx, c.earlier.TaskID, func(e *entry, now time.Time) error {
+			switch {
+			case (e.ClaimID != c.earlier.ClaimID || e.hasJob()) && slices.Contains(e.RecentClaimIDs, c.earlier.ClaimID):
+				return fmt.Errorf("%w: the claim that this request id made has ended; use a new request id for a new claim", ErrClaimLost)
+			case e.ClaimID != c.earlier.ClaimID:
+				return errOvertaken
+			case e.ListID != c.req.ListID:
+				return fmt.Errorf("%w: this request id was used on another list; use a new one", ErrInvalid)
+			case e.Phase == phaseHeld:
+				e.Deadline = now.Add(e.Lease)
+			case e.beingClaimed() && now.Sub(e.Since) >= duplicateWait:
+				e.abandon(now)
+			}
+			return nil
+		})
+		switch {
+		case err != nil:
+			return Claim{}, unlessOvertaken(err)
+		case e.Phase == phaseHeld:
+			return c.handOutAgain(ctx, e)
+		case !e.beingClaimed():
+			return Claim{}, nil
+		}
+		if err := waitOrBusy(ctx, pollTime, "an earlier call with this request id is still at work"); err != nil {
+			return Claim{}, err
+		}
+	}
+	return Claim{}, nil
+}
+
+func (c *claimCall) handOutAgain(ctx context.Context, e entry) (Claim, error) {
+	item, err := c.find(ctx, e.Task.ID)
+	if errors.Is(err, ErrNotFound) {
+		return Claim{}, supersededError("the task is gone")
+	}
+	if err != nil {
+		return Claim{}, err
+	}
+	if _, err := c.addContext(ctx, &item); err != nil {
+		return Claim{}, err
+	}
+	return Claim{ID: e.ClaimID, Task: item.Task, Attempt: e.Attempts, Expires: e.Deadline}, nil
+}
+
+// saveRequestID ties the request id to a reservation, unless another call with that id has reserved a task first.
+func (c *claimCall) saveRequestID(ctx context.Context, e entry) error {
+	if c.req.RequestID == "" {
+		return nil
+	}
+	_, err := updateRecord(ctx, c.ledger, c.replayKey(), func(r *replay, _ time.Time) error {
+		if *r != c.earlier {
+			return errOvertaken
+		}
+		*r = replay{TaskID: e.Task.ID, ClaimID: e.ClaimID}
+		return nil
+	})
+	return err
+}

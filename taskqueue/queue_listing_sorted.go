@@ -1,0 +1,60 @@
+package taskqueue
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync/atomic"
+)
+
+// sortedListing is the tasks of a pass in queue order. The calls of one process share it.
+type sortedListing struct {
+	key   string
+	pass  int64
+	tasks []taskVersion  // in queue order
+	index map[string]int // into tasks
+	stale []atomic.Bool  // by index: the ledger has shown this version to be stale, so later scans skip it
+}
+
+func (s *sortedListing) find(taskID string) (taskVersion, bool) {
+	i, ok := s.index[taskID]
+	if !ok {
+		return taskVersion{}, false
+	}
+	return s.tasks[i], true
+}
+
+func (s *listScan) sortListing(ctx context.Context, e listingPass) (*sortedListing, error) {
+	if last := s.lastSorted.Load(); last != nil && last.key == s.listingKey && last.pass == e.Number {
+		return last, nil
+	}
+	if e.Pages == 0 {
+		return nil, nil
+	}
+	keys := make([]string, e.Pages)
+	for i := range keys {
+		keys[i] = s.pageKey(e, i)
+	}
+	records, err := s.ledger.fetch(ctx, keys...)
+	if err != nil {
+		return nil, err
+	}
+	sorted := &sortedListing{key: s.listingKey, pass: e.Number, index: map[string]int{}}
+	for _, record := range records {
+		page, err := decodeRecord[listingPage](s.ledger, record)
+		if err != nil || page.Pass != e.Number {
+			return nil, err
+		}
+		sorted.tasks = append(sorted.tasks, page.Tasks...)
+	}
+	// Pages shift while they are read, so a task can be on two. Keep the newer.
+	slices.SortFunc(sorted.tasks, func(a, b taskVersion) int { return cmp.Or(cmp.Compare(a.ID, b.ID), cmp.Compare(b.Updated, a.Updated)) })
+	sorted.tasks = slices.CompactFunc(sorted.tasks, func(a, b taskVersion) bool { return a.ID == b.ID })
+	slices.SortFunc(sorted.tasks, inQueueOrder)
+	sorted.stale = make([]atomic.Bool, len(sorted.tasks))
+	for i, task := range sorted.tasks {
+		sorted.index[task.ID] = i
+	}
+	s.lastSorted.Store(sorted)
+	return sorted, nil
+}

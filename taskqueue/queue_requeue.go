@@ -1,0 +1,76 @@
+package taskqueue
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// Requeue implements [Monitor].
+func (q *Queue) Requeue(ctx context.Context, task string) (Task, error) {
+	return runCall(ctx, q, func(ctx context.Context, c *call) (Task, error) {
+		if err := c.bookRequests(ctx, 2); err != nil {
+			return Task{}, err
+		}
+		item, err := c.find(ctx, task)
+		if err != nil {
+			return Task{}, err
+		}
+		flow, err := c.tracker.Workflow(ctx, item.ListID)
+		if err != nil {
+			return Task{}, err
+		}
+		e, err := c.updateEntry(ctx, item.ID, func(e *entry, now time.Time) error { return c.beginRequeue(e, now, item, flow) })
+		if err == nil && e.Phase == phaseReleasing {
+			unassign := e.Job.Unassign
+			e, err = c.runJob(ctx, e, item, true)
+			item.State = e.Task.State
+			item.Assignees = slices.DeleteFunc(slices.Clone(item.Assignees), func(p Person) bool { return p.ID == unassign })
+		}
+		if errors.Is(err, errOvertaken) {
+			err = &BusyError{Cause: "the task is changing hands", RetryAfter: time.Second}
+		}
+		return item.withoutDetail(), err
+	})
+}
+
+func (c *call) beginRequeue(e *entry, now time.Time, item Item, flow Workflow) error {
+	e.abandonIfOverdue(now)
+	if e.beingClaimed() || e.hasJob() && e.Job.Runner != "" && !e.overdue(now) {
+		return &BusyError{Cause: "the task is changing hands", RetryAfter: time.Second}
+	}
+	c.fileUnderList(e, item)
+	e.noteVersion(item)
+	astray := (e.ClaimableInPlace || e.workingMayLand(now)) && e.Last.State == e.WorkingStateID
+	if e.Phase == phaseIdle && !astray && e.Attempts == 0 {
+		return fmt.Errorf("%w: %s is neither held nor parked, so there is nothing to requeue", ErrInvalid, item.Key)
+	}
+	e.noteUnconfirmedWrite(now)
+	e.free(now)
+	if e.Last.Category.Finished() || e.Last.Approval || e.Last.isWaiting() && e.AddedAssigneeID == "" {
+		e.forgetAttempts(now)
+		return nil
+	}
+	target := e.PriorStateID
+	if e.Last.isWaiting() {
+		target = e.Last.State
+	} else if !slices.ContainsFunc(flow.States, func(s State) bool { return s.ID == target }) {
+		first := slices.IndexFunc(flow.States, func(s State) bool { return s.Category == Todo })
+		if first < 0 {
+			return fmt.Errorf("%w: the task's list has no todo state to move it to", ErrInvalid)
+		}
+		target = flow.States[first].ID
+	}
+	e.beginJob(phaseReleasing, now, c.newJob(item, job{StateID: target, ToWaiting: true, Unassign: e.AddedAssigneeID, ByPerson: true}))
+	return nil
+}
+
+// forgetAttempts forgets a task's history, as a person asks with Requeue.
+func (e *entry) forgetAttempts(now time.Time) {
+	e.Attempts, e.NotBefore, e.Completed = 0, time.Time{}, false
+	if now.Sub(e.UnconfirmedWaiting) > watchTime {
+		e.UnconfirmedWaiting = time.Time{}
+	}
+}

@@ -71,9 +71,10 @@ func (p pkg) parse(t *testing.T, fset *token.FileSet, names ...[]string) (files 
 func TestImportsRunOneWay(t *testing.T) {
 	layers := [][]string{
 		{"pagination", "compact", "mcp/token"},
-		{"clickup", "clickup/resolve", "clickup/richtext", "clickup/clickuptest", "taskqueue"},
+		{"clickup", "clickup/resolve", "clickup/richtext", "clickup/clickuptest", "taskqueue", "taskqueue/crew/journal"},
 		{"taskqueue/clickupboard", "taskqueue/sqlboard", "taskqueue/sqlite", "taskqueue/postgres", "taskqueue/queuetest"},
-		{"mcp", "mcp/tool", "mcp/kongtool", "mcp/clickuptools", "mcp/worktools"},
+		{"taskqueue/crew", "taskqueue/crew/agents"},
+		{"mcp", "mcp/tool", "mcp/kongtool", "mcp/clickuptools", "mcp/worktools", "mcp/crewtools"},
 	}
 	layerOf := func(path string) int {
 		return slices.IndexFunc(layers, func(layer []string) bool { return slices.Contains(layer, strings.TrimPrefix(path, module)) })

@@ -94,8 +94,10 @@ func (w *Writer) Unknown() error {
 			}
 		}
 		advice := ""
-		if len(keys) > 0 {
-			advice = "; the nearest are: " + Printable(strings.Join(match.Nearest(f.key, keys, suggested), ", "))
+		if near := match.Near(f.key, keys, suggested); len(near) > 0 {
+			advice = "; the nearest are: " + Printable(strings.Join(near, ", "))
+		} else if len(keys) > 0 {
+			advice = "; the fields include: " + Printable(strings.Join(keys[:min(len(keys), suggested)], ", "))
 		}
 		errs = append(errs, fmt.Errorf("no result has the field %q%s", f.key, advice))
 	}

@@ -139,7 +139,7 @@ func (a *asides) note(message string) {
 func (a *asides) progress(ctx context.Context, message string) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
-	if a.finished {
+	if a.finished || ctx.Err() != nil {
 		return
 	}
 	a.steps++

@@ -119,5 +119,8 @@ func (d *discovery) offer(name string) (*offer, error) {
 		}
 	}
 	name = fmt.Sprintf("%.100s", name)
-	return nil, fmt.Errorf("%q is not among the tools that you may use; the nearest name is %q, and find_tools searches them all", name, match.Nearest(name, names, 1)[0])
+	if nearest, ok := match.Closest(name, names); ok {
+		return nil, fmt.Errorf("%q is not among the tools that you may use; the nearest name is %q, and find_tools searches them all", name, nearest)
+	}
+	return nil, fmt.Errorf("%q is not among the tools that you may use; find_tools searches them all", name)
 }

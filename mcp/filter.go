@@ -64,9 +64,13 @@ func (f Filter) check(tools []tool.Tool) error {
 		}
 	}
 	for _, name := range slices.Concat(f.Tools, f.ExcludeTools) {
-		if !slices.Contains(names, name) {
-			return fmt.Errorf("unknown tool %q; did you mean %q?", name, match.Nearest(name, names, 1)[0])
+		if slices.Contains(names, name) {
+			continue
 		}
+		if nearest, ok := match.Closest(name, names); ok {
+			return fmt.Errorf("unknown tool %q; did you mean %q?", name, nearest)
+		}
+		return fmt.Errorf("unknown tool %q: give a tool's whole name, such as %s", name, names[0])
 	}
 	for _, name := range f.Tools {
 		if t := tools[slices.Index(names, name)]; !f.allowsClass(t.Class) {

@@ -163,6 +163,10 @@ func (h *handler) serve(w http.ResponseWriter, r *http.Request) *refusal {
 
 	client := &peer{catalogue: h.catalogueFor(caller.Filter), gone: r.Context(), caller: &caller}
 	r = r.WithContext(tool.WithCaller(context.WithValue(r.Context(), peerKey{}, client), h.toolCaller(r, caller)))
+	body, wrapped := wrapNumbers(body)
+	if wrapped {
+		w = unwrappingWriter{w}
+	}
 	r.Body = io.NopCloser(bytes.NewReader(body))
 	r.Header = r.Header.Clone()
 	r.Header.Set("Accept", "application/json, text/event-stream") // the SDK insists on both

@@ -17,6 +17,7 @@ func decodeMessage(text []byte) (jsonrpc.Message, *jsonrpc.Error) {
 	if !json.Valid(text) {
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeParseError, Message: fmt.Sprintf("Parse error: %v", json.Unmarshal(text, new(any)))}
 	}
+	text, _ = wrapNumbers(text)
 	message, err := jsonrpc.DecodeMessage(text)
 	if err == nil {
 		return message, nil
@@ -26,18 +27,6 @@ func decodeMessage(text []byte) (jsonrpc.Message, *jsonrpc.Error) {
 		reason = "send one JSON-RPC object at a time"
 	}
 	return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidRequest, Message: "Invalid request: " + reason}
-}
-
-// encodeMessage spares a result, which is already compact JSON and may be large, another scan.
-func encodeMessage(message jsonrpc.Message) ([]byte, error) {
-	response, ok := message.(*jsonrpc.Response)
-	if !ok || response.Error != nil {
-		return jsonrpc.EncodeMessage(message)
-	}
-	id, err := json.Marshal(response.ID.Raw())
-	out := make([]byte, 0, len(id)+len(response.Result)+64)
-	out = append(append(out, `{"jsonrpc":"2.0","id":`...), id...)
-	return append(append(append(out, `,"result":`...), response.Result...), '}'), err
 }
 
 func tooLarge(limit int) *jsonrpc.Error {

@@ -97,57 +97,52 @@ func (s *Server) initialize(params *sdk.InitializeParams) *sdk.InitializeResult 
 func (s *Server) callTool(ctx context.Context, client *peer, request *sdk.CallToolRequest) (sdk.Result, error) {
 	name := request.Params.Name
 	o, found := client.catalogue.byName[name]
+	current := request.ProtocolVersion() > lastHandshakeRevision
 	var result *sdk.CallToolResult
 	switch {
 	case name == "":
 		result = failure(errors.New("Missing tool name")) //nolint:staticcheck // the words of clickup-cli
+	case !found && current:
+		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "Unknown tool: " + s.noSuchTool(ctx, name, client)}
 	case !found:
-		return nil, s.noSuchTool(ctx, name, client)
+		return nil, methodNotFound("Method not found: " + s.noSuchTool(ctx, name, client))
 	default:
 		result = s.answer(ctx, o, client.slots, request)
 	}
-	reply := &toolReply{IsError: result.IsError}
-	for _, content := range result.Content {
-		reply.Content = append(reply.Content, textBlock{"text", content.(*sdk.TextContent).Text})
+	if current {
+		return markComplete(result)
 	}
-	if request.ProtocolVersion() > lastHandshakeRevision {
-		reply.ResultType = "complete"
-	}
-	return reply, nil
+	return result, nil
 }
 
-// toolReply is a tool's result on the wire. The SDK's own type scans its text three times more.
-type toolReply struct {
-	sdk.ResultBase
-	ResultType string      `json:"resultType,omitempty"`
-	Content    []textBlock `json:"content"`
-	IsError    bool        `json:"isError,omitempty"`
+// markComplete gives a result the type that later revisions require. Only decoding can set it from outside the SDK.
+func markComplete(result *sdk.CallToolResult) (*sdk.CallToolResult, error) {
+	var marked sdk.CallToolResult
+	err := json.Unmarshal([]byte(`{"resultType":"complete"}`), &marked)
+	marked.Content, marked.IsError = result.Content, result.IsError
+	return &marked, err
 }
 
-type textBlock struct {
-	Type string `json:"type"`
-	Text string `json:"text"`
-}
-
-// noSuchTool logs only a name that the server has, since any other is the client's own text.
-func (s *Server) noSuchTool(ctx context.Context, name string, client *peer) error {
-	message := fmt.Sprintf("Method not found: %.100s", name)
+// noSuchTool returns the name, and why it cannot be called.
+// It logs only a name that the server has, since any other is the client's own text.
+func (s *Server) noSuchTool(ctx context.Context, name string, client *peer) string {
+	message := fmt.Sprintf("%.100s", name)
 	if slices.ContainsFunc(s.config.Tools, func(t tool.Tool) bool { return t.Name == name }) {
 		s.logCall(ctx, name, "denied", 0)
 		if client.caller != nil && slices.ContainsFunc(s.offers, func(o *offer) bool { return o.tool.Name == name }) {
-			return methodNotFound(message + " (not allowed for this token)")
+			return message + " (not allowed for this token)"
 		}
-		return methodNotFound(message + " (filtered out at startup)")
+		return message + " (filtered out at startup)"
 	}
 	s.logCall(ctx, "", "unknown", 0)
 	var names []string
 	for _, o := range client.catalogue.offers {
 		names = append(names, o.tool.Name)
 	}
-	for _, nearest := range match.Nearest(fmt.Sprintf("%.100s", name), names, 1) {
+	if nearest, ok := match.Closest(message, names); ok {
 		message += fmt.Sprintf(" (did you mean %s?)", nearest)
 	}
-	return methodNotFound(message)
+	return message
 }
 
 // methodNotFound has its code for errors.As alone: the SDK replaces the message of an error that Is one.

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"io"
 	"sync"
@@ -14,15 +15,15 @@ import (
 )
 
 // ServeStdio serves one client that writes a JSON-RPC message on each line of in. A line
-// that is malformed or too long gets an error, and the next is read. When in ends, the calls
-// under way are answered and it returns nil. If ctx ends first, they are cancelled, and a
-// read of in that is under way is left to finish by itself.
+// that is malformed or too long gets an error, and the next is read. A call that the client
+// cancels gets no answer. When in ends, the calls under way are answered and it returns nil.
+// If ctx ends first, they are cancelled, and a read of in that is under way is left to finish by itself.
 func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer) error {
 	return s.Serve(ctx, &lineConn{
 		in: bufio.NewReaderSize(in, 64<<10), out: out,
 		maxLine: s.config.MaxMessageBytes, maxPending: s.config.MaxCalls * (1 + waitingPerSlot),
 		messages: make(chan jsonrpc.Message), answered: make(chan struct{}, 1), closed: make(chan struct{}),
-		pending: map[jsonrpc.ID]struct{}{},
+		pending: map[jsonrpc.ID]callState{},
 	})
 }
 
@@ -47,8 +48,11 @@ type lineConn struct {
 	out     io.Writer
 
 	mu      sync.Mutex
-	pending map[jsonrpc.ID]struct{}
+	pending map[jsonrpc.ID]callState
 }
+
+// callState is what is known of a call that has not ended.
+type callState struct{ cancelled bool }
 
 func (c *lineConn) Connect(context.Context) (sdk.Connection, error) {
 	go func() {
@@ -103,15 +107,31 @@ func (c *lineConn) deliver(message jsonrpc.Message) bool {
 			if _, inUse := c.pending[request.ID]; inUse || len(c.pending) >= c.maxPending {
 				return false
 			}
-			c.pending[request.ID] = struct{}{}
+			c.pending[request.ID] = callState{}
 			return true
 		})
+	} else if ok && request.Method == "notifications/cancelled" {
+		c.markCancelled(request.Params)
 	}
 	select {
 	case c.messages <- message:
 		return true
 	case <-c.closed:
 		return false
+	}
+}
+
+// markCancelled keeps a call from being answered. The client has forgotten its id, and some drop the connection if they see it again.
+func (c *lineConn) markCancelled(params json.RawMessage) {
+	var notice sdk.CancelledParams
+	if json.Unmarshal(params, &notice) != nil {
+		return
+	}
+	id, err := jsonrpc.MakeID(notice.RequestID)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if _, underWay := c.pending[id]; underWay && err == nil {
+		c.pending[id] = callState{cancelled: true}
 	}
 }
 
@@ -145,20 +165,34 @@ func (c *lineConn) Read(context.Context) (jsonrpc.Message, error) {
 }
 
 func (c *lineConn) Write(_ context.Context, message jsonrpc.Message) error {
-	line, err := encodeMessage(message)
-	if err == nil {
-		err = c.writeLine(line)
-	}
 	if response, ok := message.(*jsonrpc.Response); ok {
-		c.mu.Lock()
-		delete(c.pending, response.ID)
-		c.mu.Unlock()
-		select {
-		case c.answered <- struct{}{}:
-		default:
+		defer c.finish(response.ID)
+		if c.stateOf(response.ID).cancelled {
+			return nil
 		}
 	}
-	return err
+	line, err := jsonrpc.EncodeMessage(message)
+	if err != nil {
+		return err
+	}
+	return c.writeLine(unwrapNumbers(line))
+}
+
+func (c *lineConn) stateOf(id jsonrpc.ID) callState {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.pending[id]
+}
+
+// finish frees a call's id, and wakes the reader if it waits for that.
+func (c *lineConn) finish(id jsonrpc.ID) {
+	c.mu.Lock()
+	delete(c.pending, id)
+	c.mu.Unlock()
+	select {
+	case c.answered <- struct{}{}:
+	default:
+	}
 }
 
 func (c *lineConn) writeLine(line []byte) error {

@@ -137,9 +137,10 @@ func TestCancellationEndsOnlyItsCall(t *testing.T) {
 		c.say(sleepOf(1, 30*time.Second))
 		c.say(sleepOf(2, 30*time.Second))
 		c.say(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":2}}`)
-		assert.Equal(t, "2", string(c.hear().ID))
-		assert.Zero(t, time.Since(start))
+		c.say(sleepOf(2, time.Second)) // it waits for the id to be free
 		assert.Equal(t, []string{`{"message":"slept"}`}, c.hear().texts())
+		assert.Equal(t, time.Second, time.Since(start))
+		assert.Equal(t, "1", string(c.hear().ID))
 	})
 }
 

@@ -37,7 +37,7 @@ async function serve(...flags) {
 }
 
 const overHTTP = ({ url, headers }) => new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } });
-const overStdio = (command, args) => new StdioClientTransport({ command, args, env, cwd: home, stderr: "ignore" });
+const overStdio = (command, args, more) => new StdioClientTransport({ command, args, env: { ...env, ...more }, cwd: home, stderr: "ignore" });
 
 async function connect(t, transport) {
   const client = new Client({ name: "clickcrew-checks", version: "1" });
@@ -127,7 +127,7 @@ describe("clients", { concurrency: 4, timeout: 180_000 }, () => {
   for (const protocol of ["legacy", "auto"]) {
     test(`mcp-remote, ${protocol}`, async (t) => {
       const [, name, ...args] = board.desktop.args; // as npx would run it
-      await workTheQueue(await connect(t, overStdio(installed(name), [...args, "--protocol", protocol])), `Bridge ${protocol}`);
+      await workTheQueue(await connect(t, overStdio(installed(name), [...args, "--protocol", protocol], board.desktop.env)), `Bridge ${protocol}`);
     });
   }
 

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/clickcrew/clickcrew/compact"
 	"github.com/clickcrew/clickcrew/taskqueue"
 	"github.com/clickcrew/clickcrew/taskqueue/internal/sqldb"
 )
@@ -107,7 +108,7 @@ func (s section) write(ctx context.Context, q sqldb.Querier, out *bufio.Writer) 
 			if err != nil {
 				return err
 			}
-			fmt.Fprintf(out, "%s%q:%s", separator, c.key, value)
+			fmt.Fprintf(out, "%s%q:%s", separator, c.key, compact.Printable(string(value))) // JSON leaves some control characters raw
 			separator = ","
 		}
 		separator = ",\n{"

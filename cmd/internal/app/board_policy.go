@@ -47,18 +47,18 @@ func (a *App) open(ctx context.Context, b backend, confinements [][]string) (Wor
 
 func (a *App) queuePolicy() (policy taskqueue.Policy, err error) {
 	queue := a.Config.Queue
-	policy = taskqueue.Policy{Takeover: queue.Takeover, MaxAttempts: queue.MaxAttempts}
+	policy = taskqueue.Policy{Takeover: queue.Takeover != nil && *queue.Takeover, MaxAttempts: queue.MaxAttempts}
 	if queue.MaxAttempts < 0 {
 		return policy, errors.New("queue.max_attempts in the config cannot be negative")
 	}
 	if lease := queue.Lease.String(); lease != "" {
-		if policy.Lease, err = duration.Parse(lease, time.Hour); err != nil || policy.Lease <= 0 {
-			return policy, fmt.Errorf(`queue.lease in the config is %q: give a time above zero, such as "4h" or "30m"`, lease)
+		if policy.Lease, err = duration.Parse(lease, time.Hour); err != nil || policy.Lease <= 0 || queue.Lease.LacksUnit() {
+			return policy, fmt.Errorf(`queue.lease in the config is %q: give a time above zero with its unit, such as "4h" or "30m"`, lease)
 		}
 	}
 	if backoff := queue.Backoff.String(); backoff != "" {
-		if policy.Backoff, err = duration.Parse(backoff, time.Second); err != nil {
-			return policy, fmt.Errorf(`queue.backoff in the config is %q: give a time, such as "30s" or "5m", or 0 for none`, backoff)
+		if policy.Backoff, err = duration.Parse(backoff, time.Second); err != nil || queue.Backoff.LacksUnit() {
+			return policy, fmt.Errorf(`queue.backoff in the config is %q: give a time with its unit, such as "30s" or "5m", or 0 for none`, backoff)
 		}
 		policy.Backoff = cmp.Or(policy.Backoff, -1) // to a Policy, zero means the default
 	}

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
-	"slices"
 	"strings"
 	"syscall"
 
@@ -57,8 +56,8 @@ func run(ctx context.Context, a *app.App, args []string) error {
 		return errors.New("--lists confines only the work tools: leave it out, or use --list")
 	}
 
-	if a.Flags.As == "" && slices.ContainsFunc(parsed.Path, func(p *kong.Path) bool { return p.Flag != nil && p.Flag.Name == "as" }) {
-		return errors.New("--as is empty: name a member, or leave it out to act as the owner")
+	if err := refuseEmptyFlags(parsed); err != nil {
+		return err
 	}
 
 	progress := newProgress(a)

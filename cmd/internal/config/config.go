@@ -8,7 +8,9 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
@@ -49,7 +51,7 @@ type Queue struct {
 	Wikis           Texts `toml:"wikis"`
 	Lease           Text  `toml:"lease"`
 	Backoff         Text  `toml:"backoff"`
-	Takeover        bool  `toml:"takeover"`
+	Takeover        *bool `toml:"takeover"`
 	MaxAttempts     int   `toml:"max_attempts"`
 }
 
@@ -73,6 +75,12 @@ func (t *Text) UnmarshalText(text []byte) error {
 
 func (t Text) String() string { return t.value }
 
+// LacksUnit reports whether the text is a bare number other than zero. As a length of time, it could be seconds or hours.
+func (t Text) LacksUnit() bool {
+	number, err := strconv.ParseFloat(t.value, 64)
+	return err == nil && number != 0
+}
+
 // Texts is an array of [Text], or a lone one.
 type Texts []Text
 
@@ -91,7 +99,7 @@ func (t Texts) Strings() []string {
 	return values
 }
 
-// Load merges the files that exist, key by key. A later one wins.
+// Load merges the files that exist, key by key. A later one wins, but a [ProjectFile] cannot loosen a guard.
 func Load(paths ...string) (Config, error) {
 	var c Config
 	for _, path := range paths {
@@ -99,11 +107,15 @@ func Load(paths ...string) (Config, error) {
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
+		own := c.Queue.guards()
 		if err == nil {
 			err = c.decode(path, text)
 		}
 		if err != nil {
 			return Config{}, err
+		}
+		if filepath.Base(path) == ProjectFile {
+			c.keep(own, path)
 		}
 		c.Files = append(c.Files, path)
 	}

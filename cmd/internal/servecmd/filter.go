@@ -2,6 +2,8 @@ package servecmd
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/clickcrew/clickcrew/cmd/internal/app"
@@ -9,7 +11,7 @@ import (
 )
 
 type filterArgs struct {
-	Profile       string   `json:"profile" help:"all (the default), read, or safe: all but destructive tools"`
+	Profile       *string  `json:"profile" help:"all (the default), read, or safe: all but destructive tools"`
 	ReadOnly      bool     `json:"read_only" help:"The same as --profile read"`
 	Groups        []string `json:"groups" help:"Only these groups"`
 	ExcludeGroups []string `json:"exclude_groups" help:"Not these groups"`
@@ -17,15 +19,51 @@ type filterArgs struct {
 	ExcludeTools  []string `json:"exclude_tools" help:"Not these tools"`
 }
 
+// filter returns what the flags say. An empty one is refused: it is more likely an unset variable than a wish for full access.
+func (f filterArgs) filter() (mcp.Filter, error) {
+	filter := mcp.Filter{
+		ReadOnly: f.ReadOnly,
+		Groups:   splitCommas(f.Groups), ExcludeGroups: splitCommas(f.ExcludeGroups),
+		Tools: splitCommas(f.Tools), ExcludeTools: splitCommas(f.ExcludeTools),
+	}
+	if f.Profile != nil {
+		if filter.Profile = strings.TrimSpace(*f.Profile); filter.Profile == "" {
+			return filter, errors.New("--profile is empty: give read, safe or all")
+		}
+	}
+	return filter, cmp.Or(
+		refuseEmpty("--groups", filter.Groups), refuseEmpty("--exclude-groups", filter.ExcludeGroups),
+		refuseEmpty("--tools", filter.Tools), refuseEmpty("--exclude-tools", filter.ExcludeTools),
+	)
+}
+
+func refuseEmpty(flag string, names []string) error {
+	if names != nil && len(names) == 0 {
+		return fmt.Errorf("%s is empty: name at least one, or leave it out", flag)
+	}
+	return nil
+}
+
 // filterOrEnv lets each flag replace its own variable.
-func (f filterArgs) filterOrEnv(a *app.App) mcp.Filter {
+func (f filterArgs) filterOrEnv(a *app.App) (mcp.Filter, error) {
+	flags, err := f.filter()
+	warnOfEmptyVariables(a)
 	return mcp.Filter{
-		Profile:       cmp.Or(f.Profile, a.Getenv("CLICKUP_MCP_PROFILE")),
-		ReadOnly:      f.ReadOnly || readOnlyVariable(a),
-		Groups:        listSetting(a, f.Groups, "CLICKUP_MCP_GROUPS"),
-		ExcludeGroups: listSetting(a, f.ExcludeGroups, "CLICKUP_MCP_EXCLUDE_GROUPS"),
-		Tools:         listSetting(a, f.Tools, "CLICKUP_MCP_TOOLS"),
-		ExcludeTools:  listSetting(a, f.ExcludeTools, "CLICKUP_MCP_EXCLUDE_TOOLS"),
+		Profile:       cmp.Or(flags.Profile, a.Getenv("CLICKUP_MCP_PROFILE")),
+		ReadOnly:      flags.ReadOnly || readOnlyVariable(a),
+		Groups:        listSetting(a, flags.Groups, "CLICKUP_MCP_GROUPS"),
+		ExcludeGroups: listSetting(a, flags.ExcludeGroups, "CLICKUP_MCP_EXCLUDE_GROUPS"),
+		Tools:         listSetting(a, flags.Tools, "CLICKUP_MCP_TOOLS"),
+		ExcludeTools:  listSetting(a, flags.ExcludeTools, "CLICKUP_MCP_EXCLUDE_TOOLS"),
+	}, err
+}
+
+// warnOfEmptyVariables does not refuse them, since clickup-cli takes them as unset, and its host configs must keep working.
+func warnOfEmptyVariables(a *app.App) {
+	for _, name := range []string{"PROFILE", "READ_ONLY", "EXCLUDE_GROUPS", "EXCLUDE_TOOLS", "TOOLSET"} {
+		if value, set := a.LookupEnv("CLICKUP_MCP_" + name); set && strings.Trim(value, " ,") == "" {
+			a.Notef("Warning: CLICKUP_MCP_%s is set but empty, so it takes no tool away. Give it a value, or unset it.", name)
+		}
 	}
 }
 
@@ -39,12 +77,6 @@ func readOnlyVariable(a *app.App) bool {
 		a.Notef("Warning: CLICKUP_MCP_READ_ONLY is %q, which leaves writes on. To turn them off, set it to true.", value)
 	}
 	return false
-}
-
-func (f filterArgs) filter() mcp.Filter {
-	f.Groups, f.ExcludeGroups = splitCommas(f.Groups), splitCommas(f.ExcludeGroups)
-	f.Tools, f.ExcludeTools = splitCommas(f.Tools), splitCommas(f.ExcludeTools)
-	return mcp.Filter(f)
 }
 
 // listSetting is nil if neither is set. A variable that is set to nothing is an empty list.

@@ -23,8 +23,8 @@ import (
 type httpArgs struct {
 	HTTP      *string `json:"http" help:"Serve HTTP on this address, such as localhost:4000, in place of stdio"`
 	PublicURL string  `json:"public_url" help:"Where clients reach the server, if that is not its address"`
-	TLSCert   string  `json:"tls_cert" help:"Certificate file, to serve HTTPS"`
-	TLSKey    string  `json:"tls_key" help:"The certificate's key file"`
+	TLSCert   *string `json:"tls_cert" help:"Certificate file, to serve HTTPS"`
+	TLSKey    *string `json:"tls_key" help:"The certificate's key file"`
 }
 
 func serveHTTP(ctx context.Context, a *app.App, sets toolsets, args serveArgs) error {
@@ -37,7 +37,10 @@ func serveHTTP(ctx context.Context, a *app.App, sets toolsets, args serveArgs) e
 		return errors.New("the board's tokens hold no ClickUp credential: serve --toolset api from a server with --backend clickup")
 	}
 	callers := newCallers(a)
-	config := serverConfig(a, sets, args, callers.api, callers.work)
+	config, err := serverConfig(a, sets, args, callers.api, callers.work)
+	if err != nil {
+		return err
+	}
 	config.Logger = newLogger(a, slog.LevelInfo)
 	server, err := mcp.NewServer(config)
 	if err != nil {
@@ -111,13 +114,15 @@ func (args httpArgs) listen(ctx context.Context, a *app.App) (_ net.Listener, en
 
 func (args httpArgs) tlsConfig(a *app.App) (*tls.Config, error) {
 	switch {
-	case args.TLSCert == "" && args.TLSKey == "":
+	case args.TLSCert == nil && args.TLSKey == nil:
 		return nil, nil
-	case args.TLSCert == "" || args.TLSKey == "":
+	case args.TLSCert == nil || args.TLSKey == nil:
 		return nil, errors.New("--tls-cert and --tls-key go together: give both")
+	case *args.TLSCert == "" || *args.TLSKey == "":
+		return nil, errors.New("--tls-cert or --tls-key is empty: name both files, or leave both out to serve plain HTTP")
 	}
-	chain, chainErr := a.ReadFile(args.TLSCert)
-	key, keyErr := a.ReadFile(args.TLSKey)
+	chain, chainErr := a.ReadFile(*args.TLSCert)
+	key, keyErr := a.ReadFile(*args.TLSKey)
 	bom := []byte("\uFEFF") // Windows editors add it, and it hides the first block
 	certificate, err := tls.X509KeyPair(bytes.TrimPrefix(chain, bom), bytes.TrimPrefix(key, bom))
 	if err = cmp.Or(chainErr, keyErr, err); err != nil {

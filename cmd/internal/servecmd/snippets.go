@@ -17,6 +17,7 @@ type newToken struct {
 	URL     string `json:"url"`
 }
 
+// The header for mcp-remote is in a variable, since hosts on Windows split an argument at its spaces.
 const snippets = `Token %[1]q acts as %[2]s. Expires: %[3]s. It is shown only this once:
 
   %[4]s
@@ -31,7 +32,7 @@ Cursor, in ~/.cursor/mcp.json:
 
 Claude Desktop, and other apps that only start local servers:
 
-  {"mcpServers": {"clickcrew": {"command": "npx", "args": ["-y", "mcp-remote", %[5]q, %[7]s"--header", "Authorization: Bearer %[4]s"]}}}`
+  {"mcpServers": {"clickcrew": {"command": "npx", "args": ["-y", "mcp-remote", %[5]q, %[7]s"--header", "Authorization:${AUTH_HEADER}"], "env": {"AUTH_HEADER": "Bearer %[4]s"}}}}`
 
 func (t newToken) instructions() string {
 	inShell, allowHTTP := t.URL, ""

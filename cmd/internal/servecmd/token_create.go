@@ -85,7 +85,10 @@ func grantFor(ctx context.Context, a *app.App, args createArgs) (none token.Gran
 	if !onBoard {
 		tools = append(clickuptools.Tools(a.Session), work...)
 	}
-	filter := args.filter()
+	filter, err := args.filter()
+	if err != nil {
+		return none, err
+	}
 	if err := checkFilter(filter, tools); err != nil {
 		return none, err
 	}

@@ -95,7 +95,7 @@ func TestSDKClientOverHTTP(t *testing.T) {
 	assert.Contains(t, log.String(), "msg=call who=first tool=note_get outcome=ok duration=")
 	assert.Contains(t, log.String(), "who=first tool=user_invite outcome=denied")
 	_, err = session.CallTool(t.Context(), &sdk.CallToolParams{Name: "private_words"})
-	assert.ErrorContains(t, err, "Unknown tool")
+	assert.ErrorContains(t, err, "Method not found")
 	assert.Contains(t, log.String(), `who=first tool="" outcome=unknown`)
 	assert.NotContains(t, log.String(), "words")
 }

@@ -103,9 +103,9 @@ func (s *Server) callTool(ctx context.Context, client *peer, request *sdk.CallTo
 	case name == "":
 		result = failure(errors.New("Missing tool name")) //nolint:staticcheck // the words of clickup-cli
 	case !found && current:
-		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: "Unknown tool: " + s.noSuchTool(ctx, name, client)}
+		return nil, &jsonrpc.Error{Code: jsonrpc.CodeInvalidParams, Message: s.noSuchTool(ctx, name, client)}
 	case !found:
-		return nil, methodNotFound("Method not found: " + s.noSuchTool(ctx, name, client))
+		return nil, methodNotFound(s.noSuchTool(ctx, name, client))
 	default:
 		result = s.answer(ctx, o, client.slots, request)
 	}
@@ -123,10 +123,10 @@ func markComplete(result *sdk.CallToolResult) (*sdk.CallToolResult, error) {
 	return &marked, err
 }
 
-// noSuchTool returns the name, and why it cannot be called.
+// noSuchTool says why a name cannot be called.
 // It logs only a name that the server has, since any other is the client's own text.
 func (s *Server) noSuchTool(ctx context.Context, name string, client *peer) string {
-	message := fmt.Sprintf("%.100s", name)
+	message := fmt.Sprintf("Method not found: %.100s", name)
 	if slices.ContainsFunc(s.config.Tools, func(t tool.Tool) bool { return t.Name == name }) {
 		s.logCall(ctx, name, "denied", 0)
 		if client.caller != nil && slices.ContainsFunc(s.offers, func(o *offer) bool { return o.tool.Name == name }) {
@@ -139,7 +139,7 @@ func (s *Server) noSuchTool(ctx context.Context, name string, client *peer) stri
 	for _, o := range client.catalogue.offers {
 		names = append(names, o.tool.Name)
 	}
-	if nearest, ok := match.Closest(message, names); ok {
+	if nearest, ok := match.Closest(name, names); ok {
 		message += fmt.Sprintf(" (did you mean %s?)", nearest)
 	}
 	return message

@@ -58,7 +58,7 @@ func TestAnUnknownToolHasTheCodeOfItsRevision(t *testing.T) {
 		assert.Equal(t, -32601, earlier.Code)
 		assert.Equal(t, "Method not found: "+want, earlier.Message)
 		assert.Equal(t, -32602, later.Code)
-		assert.Equal(t, "Unknown tool: "+want, later.Message)
+		assert.Equal(t, "Method not found: "+want, later.Message)
 	}
 	var out strings.Builder
 	require.NoError(t, server.ServeStdio(t.Context(), strings.NewReader(current("note_get")), &out))

@@ -39,9 +39,8 @@ func TestEveryOperation(t *testing.T) {
 			run(t, over(wrap(t, server.Transport()), Config{}), server)
 		})
 	}
-	if coverage != nil {
-		assert.Empty(t, coverage.Missing())
-	}
+	reftest.Need(t) // the calls above have run, but only ClickUp's documents can say that they are valid and complete
+	assert.Empty(t, coverage.Missing())
 }
 
 func hierarchy(t *testing.T, c *Client, _ *fake.Server) {

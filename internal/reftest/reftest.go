@@ -11,13 +11,19 @@ import (
 // Dir returns the reference directory, or "" when CLICKUP_REFERENCE_DIR is unset.
 func Dir() string { return os.Getenv("CLICKUP_REFERENCE_DIR") }
 
-// Read returns a reference file, such as "clickup-api/v2.json".
-// It skips the test when there is no reference directory.
-func Read(t testing.TB, name string) []byte {
+// Need skips the test, and says why, when there is no reference directory.
+func Need(t testing.TB) {
 	t.Helper()
 	if Dir() == "" {
 		t.Skip("set CLICKUP_REFERENCE_DIR to test against ClickUp's reference data")
 	}
+}
+
+// Read returns a reference file, such as "clickup-api/v2.json".
+// It skips the test when there is no reference directory.
+func Read(t testing.TB, name string) []byte {
+	t.Helper()
+	Need(t)
 	data, err := os.ReadFile(filepath.Join(Dir(), filepath.FromSlash(name)))
 	if err != nil {
 		t.Fatal(err)

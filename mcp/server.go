@@ -94,6 +94,9 @@ func NewServer(config Config) (*Server, error) {
 
 	declared := make(map[string]bool, len(config.Tools))
 	for _, t := range config.Tools {
+		if err := t.Validate(); err != nil {
+			return nil, fmt.Errorf("mcp: %w", err)
+		}
 		if declared[t.Name] {
 			return nil, fmt.Errorf("mcp: two tools are named %q", t.Name)
 		}

@@ -54,7 +54,7 @@ func (o aclObject) find(ctx context.Context, c *call) (kind, id string, err erro
 }
 
 type aclChange struct {
-	Private *bool      `json:"private" help:"true for private, false for public"`
+	Private *bool      `json:"private" clear:"false" help:"true for private, false for public"`
 	Entries []aclEntry `json:"entries" help:"Who gains or loses access"`
 }
 

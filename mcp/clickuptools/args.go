@@ -32,7 +32,7 @@ func lookUp[T any](ctx context.Context, s said, into *T, find func(context.Conte
 // inWorkspace goes first in an args struct, since the names after it are looked up in its
 // workspace. A shell has the global --workspace for it.
 type inWorkspace struct {
-	Workspace workspace `json:"team_id" cli:"-"`
+	Workspace workspace `json:"team_id" change:"false" cli:"-"`
 }
 
 // workspace is the session's own unless one is given.

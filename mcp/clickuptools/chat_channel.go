@@ -94,9 +94,9 @@ var channelGet = def[channelArgs]{
 
 type channelUpdateArgs struct {
 	channelArgs
-	Name        *string            `json:"name" help:"New name"`
-	Description *string            `json:"description" file:"" help:"New description"`
-	Topic       *string            `json:"topic" help:"New topic"`
+	Name        *string            `json:"name" clear:"-" help:"New name"`
+	Description *string            `json:"description" clear:"" file:"" help:"New description"`
+	Topic       *string            `json:"topic" clear:"" help:"New topic"`
 	Visibility  clickup.Visibility `json:"visibility" mcp:"-" enum:"PUBLIC,PRIVATE" help:"Who can join"`
 }
 

@@ -45,7 +45,7 @@ type checklistArgs struct {
 
 type checklistUpdateArgs struct {
 	checklistArgs
-	Name     *string `json:"name" help:"New name"`
+	Name     *string `json:"name" clear:"-" help:"New name"`
 	Position *int    `json:"position" min:"0" help:"Place among its siblings; 0 is first"`
 }
 
@@ -99,10 +99,10 @@ type checklistItemArgs struct {
 
 type checklistUpdateItemArgs struct {
 	checklistItemArgs
-	Name     *string `json:"name" help:"New text"`
-	Resolved *bool   `json:"resolved" help:"true ticks it, false unticks it"`
-	Assignee *string `json:"assignee" help:"Person, or none"`
-	Parent   *string `json:"parent" mcp:"-" help:"Item to nest it under, or none"`
+	Name     *string `json:"name" clear:"-" help:"New text"`
+	Resolved *bool   `json:"resolved" clear:"false" help:"true ticks it, false unticks it"`
+	Assignee *string `json:"assignee" clear:"" help:"Person, or none"`
+	Parent   *string `json:"parent" clear:"" mcp:"-" help:"Item to nest it under, or none"`
 }
 
 var checklistUpdateItem = def[checklistUpdateItemArgs]{

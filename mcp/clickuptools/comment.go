@@ -133,7 +133,7 @@ var commentReplies = def[commentRepliesArgs]{
 
 // commentText is what a comment says.
 type commentText struct {
-	Text     string `json:"text" required:"" file:"" help:"The comment; @Name mentions a person"`
+	Text     string `json:"text" change:"true" required:"" file:"" help:"The comment; @Name mentions a person"`
 	Markdown bool   `json:"markdown" help:"Render the text as markdown"`
 	Preview  string `json:"link_preview" enum:"inline,card" help:"Preview bare URLs"`
 	Assignee person `json:"assignee" help:"Assign it to this person"`
@@ -205,7 +205,7 @@ var commentReply = def[commentReplyArgs]{
 type commentUpdateArgs struct {
 	onComment
 	commentText
-	Resolved *bool `json:"resolved" help:"true resolves it, false reopens it"`
+	Resolved *bool `json:"resolved" clear:"false" help:"true resolves it, false reopens it"`
 }
 
 var commentUpdate = def[commentUpdateArgs]{

@@ -102,10 +102,10 @@ var docGetPage = def[pageArgs]{
 
 type docEditPageArgs struct {
 	pageArgs
-	Name     *string          `json:"name" help:"New title"`
-	Subtitle *string          `json:"sub_title" mcp:"-" help:"New subtitle"`
-	Content  *string          `json:"content" file:"" help:"Markdown"`
-	Mode     clickup.EditMode `json:"mode" enum:"replace,append,prepend" help:"Default replace, which overwrites all content"`
+	Name     *string          `json:"name" clear:"-" help:"New title"`
+	Subtitle *string          `json:"sub_title" clear:"" mcp:"-" help:"New subtitle"`
+	Content  *string          `json:"content" clear:"" file:"" help:"Markdown"`
+	Mode     clickup.EditMode `json:"mode" change:"false" enum:"replace,append,prepend" help:"Default replace, which overwrites all content"`
 }
 
 var docEditPage = def[docEditPageArgs]{

@@ -97,10 +97,10 @@ var goalCreate = def[goalCreateArgs]{
 
 type goalUpdateArgs struct {
 	goalArgs
-	Name         *string `json:"name" help:"New name"`
-	Due          *date   `json:"due_date"`
-	Description  *string `json:"description" file:"" help:"Details"`
-	Color        *string `json:"color" mcp:"-" help:"Colour, as #rrggbb"`
+	Name         *string `json:"name" clear:"-" help:"New name"`
+	Due          *date   `json:"due_date" clear:""`
+	Description  *string `json:"description" clear:"" file:"" help:"Details"`
+	Color        *string `json:"color" clear:"-" mcp:"-" help:"Colour, as #rrggbb"`
 	AddOwners    people  `json:"add_owner" mcp:"-"`
 	RemoveOwners people  `json:"rem_owner" mcp:"-"`
 }
@@ -158,10 +158,10 @@ type keyResultArgs struct {
 
 type goalUpdateKeyResultArgs struct {
 	keyResultArgs
-	Current *float64 `json:"steps_current" help:"Value now"`
-	Note    *string  `json:"note" help:"Progress note"`
-	Name    *string  `json:"name" help:"New name"`
-	Unit    *string  `json:"unit" help:"New unit"`
+	Current *float64 `json:"steps_current" clear:"0" help:"Value now"`
+	Note    *string  `json:"note" clear:"" help:"Progress note"`
+	Name    *string  `json:"name" clear:"-" help:"New name"`
+	Unit    *string  `json:"unit" clear:"" help:"New unit"`
 }
 
 var goalUpdateKeyResult = def[goalUpdateKeyResultArgs]{

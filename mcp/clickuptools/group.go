@@ -59,8 +59,8 @@ type groupArgs struct {
 
 type groupUpdateArgs struct {
 	groupArgs
-	Name   *string `json:"name" help:"New name"`
-	Handle *string `json:"handle" mcp:"-" help:"What mentions it"`
+	Name   *string `json:"name" clear:"-" help:"New name"`
+	Handle *string `json:"handle" clear:"-" mcp:"-" help:"What mentions it"`
 	Add    people  `json:"add_members" cli:"add-member" help:"People to add"`
 	Remove people  `json:"rem_members" cli:"rem-member" help:"People to remove"`
 }

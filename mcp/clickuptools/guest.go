@@ -16,11 +16,11 @@ func guestTools() group {
 }
 
 type guestRights struct {
-	EditTags    *bool      `json:"can_edit_tags" help:"May edit tags"`
-	SeeTime     *bool      `json:"can_see_time_spent" help:"May see tracked time"`
-	CreateViews *bool      `json:"can_create_views" help:"May create views"`
-	SeeEstimate *bool      `json:"can_see_time_estimated" mcp:"-" help:"May see time estimates"`
-	SeePoints   *bool      `json:"can_see_points_estimated" mcp:"-" help:"May see points"`
+	EditTags    *bool      `json:"can_edit_tags" clear:"false" help:"May edit tags"`
+	SeeTime     *bool      `json:"can_see_time_spent" clear:"false" help:"May see tracked time"`
+	CreateViews *bool      `json:"can_create_views" clear:"false" help:"May create views"`
+	SeeEstimate *bool      `json:"can_see_time_estimated" clear:"false" mcp:"-" help:"May see time estimates"`
+	SeePoints   *bool      `json:"can_see_points_estimated" clear:"false" mcp:"-" help:"May see points"`
 	Role        customRole `json:"custom_role_id" cli:"custom-role-id,role" mcp:"-"`
 }
 
@@ -33,7 +33,7 @@ func (r guestRights) rights() clickup.GuestRights {
 
 type guestInviteArgs struct {
 	inWorkspace
-	Email string `json:"email" required:"" help:"Who to invite"`
+	Email string `json:"email" change:"true" required:"" help:"Who to invite"`
 	guestRights
 }
 

@@ -96,10 +96,10 @@ var listCreate = def[listCreateArgs]{
 
 type listUpdateArgs struct {
 	listArgs
-	Name    *string `json:"name" help:"New name"`
-	Content *string `json:"content" file:"" help:"Markdown description"`
-	Due     *date   `json:"due_date" help:"Date, or none"`
-	Color   *string `json:"status" help:"List colour, or none"`
+	Name    *string `json:"name" clear:"-" help:"New name"`
+	Content *string `json:"content" clear:"" file:"" help:"Markdown description"`
+	Due     *date   `json:"due_date" clear:"" help:"Date, or none"`
+	Color   *string `json:"status" clear:"" help:"List colour, or none"`
 }
 
 var listUpdate = def[listUpdateArgs]{

@@ -60,10 +60,10 @@ var spaceCreate = def[spaceCreateArgs]{
 
 type spaceUpdateArgs struct {
 	spaceArgs
-	Name     *string `json:"name" help:"New name"`
-	Private  *bool   `json:"private" help:"Only for those invited"`
-	Archived *bool   `json:"archived" help:"true archives it, false restores it"`
-	Color    *string `json:"color" mcp:"-" help:"Colour, as #rrggbb"`
+	Name     *string `json:"name" clear:"-" help:"New name"`
+	Private  *bool   `json:"private" clear:"false" help:"Only for those invited"`
+	Archived *bool   `json:"archived" clear:"false" help:"true archives it, false restores it"`
+	Color    *string `json:"color" clear:"-" mcp:"-" help:"Colour, as #rrggbb"`
 }
 
 var spaceUpdate = def[spaceUpdateArgs]{

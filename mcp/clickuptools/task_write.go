@@ -66,23 +66,23 @@ func (a taskCreateArgs) request(ctx context.Context, c *call) (create clickup.Ta
 
 type taskUpdateArgs struct {
 	onTask
-	Name         *string          `json:"name" help:"Title"`
+	Name         *string          `json:"name" clear:"-" help:"Title"`
 	Status       string           `json:"status" help:"One of its list's"`
-	Priority     *priority        `json:"priority"`
-	Description  *string          `json:"description" file:"" help:"Markdown; replaces it all"`
+	Priority     *priority        `json:"priority" clear:"none"`
+	Description  *string          `json:"description" clear:"" file:"" help:"Markdown; replaces it all"`
 	Append       string           `json:"append_description" file:"" help:"Markdown to add at the end"`
 	Type         taskType         `json:"type"`
 	AddAssignees people           `json:"add_assignees" cli:"add-assignee"`
 	RemAssignees people           `json:"rem_assignees" cli:"rem-assignee" help:"People to unassign"`
 	AddTags      []string         `json:"add_tags" cli:"add-tag" help:"New ones are created"`
 	RemTags      []string         `json:"rem_tags" cli:"rem-tag" help:"Tags to take off"`
-	Due          *storedDate      `json:"due_date" cli:"due-date,due"`
-	Start        *storedDate      `json:"start_date" help:"A date, like the due date"`
-	Estimate     *duration        `json:"time_estimate" cli:"time-estimate,estimate"`
-	Points       *float64         `json:"points" min:"0" help:"Sprint points"`
-	Parent       *task            `json:"parent" help:"Move it under this task"`
+	Due          *storedDate      `json:"due_date" clear:"" cli:"due-date,due"`
+	Start        *storedDate      `json:"start_date" clear:"" help:"A date, like the due date"`
+	Estimate     *duration        `json:"time_estimate" clear:"" cli:"time-estimate,estimate"`
+	Points       *float64         `json:"points" clear:"0" min:"0" help:"Sprint points"`
+	Parent       *task            `json:"parent" clear:"-" help:"Move it under this task"`
 	Fields       tool.NamedValues `json:"custom_fields" cli:"custom-field" help:"Fields and options by name; also as text: Severity=High. Empty clears"`
-	Archived     *bool            `json:"archived" help:"true archives it, false restores it"`
+	Archived     *bool            `json:"archived" clear:"false" help:"true archives it, false restores it"`
 }
 
 var taskUpdate = def[taskUpdateArgs]{

@@ -134,11 +134,11 @@ var timeCreate = def[timeCreateArgs]{
 
 type timeUpdateArgs struct {
 	timeEntryArgs
-	Start       *date     `json:"start" help:"2027-01-15T09:30 or epoch ms"`
-	End         *date     `json:"end" mcp:"-" help:"2027-01-15T11:00 or epoch ms"`
-	Duration    *duration `json:"duration"`
-	Description *string   `json:"description" file:"" help:"What was done"`
-	Billable    *bool     `json:"billable" help:"Is billable"`
+	Start       *date     `json:"start" clear:"-" help:"2027-01-15T09:30 or epoch ms"`
+	End         *date     `json:"end" clear:"-" mcp:"-" help:"2027-01-15T11:00 or epoch ms"`
+	Duration    *duration `json:"duration" clear:"-"`
+	Description *string   `json:"description" clear:"" file:"" help:"What was done"`
+	Billable    *bool     `json:"billable" clear:"false" help:"Is billable"`
 }
 
 var timeUpdate = def[timeUpdateArgs]{

@@ -84,7 +84,7 @@ var userGet = def[userArgs]{
 type userUpdateArgs struct {
 	userArgs
 	Username string     `json:"username" help:"New name"`
-	Admin    *bool      `json:"admin" help:"true makes them an admin, false a member"`
+	Admin    *bool      `json:"admin" clear:"false" help:"true makes them an admin, false a member"`
 	Role     customRole `json:"custom_role_id" cli:"custom-role-id,role" mcp:"-"`
 }
 

@@ -130,7 +130,7 @@ var viewCreate = def[viewCreateArgs]{
 
 type viewUpdateArgs struct {
 	viewArgs
-	Name *string  `json:"name" help:"New name"`
+	Name *string  `json:"name" clear:"-" help:"New name"`
 	Type viewType `json:"type" cli:"view-type" help:"New type, such as list or board"`
 }
 

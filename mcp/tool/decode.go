@@ -12,53 +12,87 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/invopop/jsonschema"
+
 	"github.com/clickcrew/clickcrew/internal/jsonscan"
 	"github.com/clickcrew/clickcrew/internal/match"
 )
 
-// decodeArgs fills an args struct, and returns the "fields" argument, which none holds.
-func decodeArgs(params []Param, arguments json.RawMessage, into reflect.Value) (fields []string, err error) {
+// decoder fills the args struct of one call. It goes on after a bad value, to find them all.
+type decoder struct {
+	shell  bool // what is typed there is never filler
+	writes bool
+
+	filler   bool     // the call has some
+	kept     []string // the places where filler would have changed something
+	fields   []string // the "fields" argument, which no args struct holds
+	problems Problems
+}
+
+func (d *decoder) decode(params []Param, arguments json.RawMessage, into reflect.Value) {
 	text := unstringify(cmp.Or(strings.TrimSpace(string(arguments)), "null"), '{')
 	if text == "null" {
 		text = "{}"
 	}
 	if text[0] != '{' || !json.Valid([]byte(text)) {
-		return nil, errors.New(`the arguments must be a JSON object, such as {"name": "value"}`)
+		d.problems.Add("", errors.New(`the arguments must be a JSON object, such as {"name": "value"}`))
+		return
 	}
-	err = decodeObject(params, text, func(p Param) reflect.Value {
-		if p.index == nil {
-			return reflect.ValueOf(&fields).Elem()
-		}
-		return into.FieldByIndex(p.index)
-	})
-	return fields, err
+	members := membersOf(params, text)
+	d.filler = !d.shell && hasFiller(members)
+	d.object(params, members, into, "")
 }
 
-func decodeObject(params []Param, text string, target func(Param) reflect.Value) error {
-	seen, given := map[string]bool{}, map[string]bool{}
-	s := jsonscan.New(text)
-	for name := range s.Keys() {
-		i := slices.IndexFunc(params, func(p Param) bool { return p.Name == name })
-		if i < 0 {
-			return unknownArgument(name, params)
-		}
-		p, value := params[i], s.Value()
-		if seen[name] {
-			return fmt.Errorf("%s is given twice: give it once", p.label())
-		}
-		seen[name] = true
-		// Models fill in arguments that they mean to leave out.
-		if value == "null" || value == `""` && (p.Type != "string" || p.Enum != nil) {
+func (d *decoder) object(params []Param, members []member, into reflect.Value, at string) {
+	if !d.checkNames(params, members, at) {
+		return
+	}
+	if d.filler {
+		members = d.withoutFiller(members, at)
+	}
+	sent, given := map[string]bool{}, map[string]bool{}
+	for _, m := range d.withCleared(params, members) {
+		if m.weight == null {
 			continue
 		}
-		field := target(p)
-		if err := p.decode(value, field); err != nil {
-			return fmt.Errorf("%s: %w", p.label(), err)
-		}
+		p, field := m.param, d.target(m, into)
+		decoded := d.value(p, p.schema, m.value, field, placeIn(at, p.label()))
 		switchedOff := p.Xor != "" && field.Kind() == reflect.Bool && !field.Bool() // it makes no choice
-		given[name] = !isEmpty(value, field) && !switchedOff
+		sent[p.Name], given[p.Name] = true, !decoded || !isEmpty(m.value, field) && !switchedOff
 	}
-	return checkPresence(params, given)
+	for i := range params {
+		p := &params[i]
+		if p.schema.Default != nil && !sent[p.Name] {
+			value, _ := marshal(p.schema.Default) // tools/list writes it too
+			d.value(p, p.schema, string(value), into.FieldByIndex(p.field.Index), placeIn(at, p.label()))
+		}
+		d.checkPresence(p, params, given, at)
+	}
+}
+
+// checkNames reports whether each member is an argument, and is given once.
+func (d *decoder) checkNames(params []Param, members []member, at string) bool {
+	for i, m := range members {
+		switch {
+		case m.param == nil:
+			d.problems.Add(at, unknownArgument(m.name, params))
+			return false
+		case slices.ContainsFunc(members[:i], func(earlier member) bool { return earlier.name == m.name }):
+			d.problems.Add(at, fmt.Errorf("%s is given twice: give it once", m.param.label()))
+			return false
+		}
+	}
+	return true
+}
+
+func (d *decoder) target(m member, object reflect.Value) reflect.Value {
+	switch {
+	case m.isClear():
+		return reflect.ValueOf(new([]string)).Elem() // it is decoded only to be checked
+	case m.param.field.Index == nil:
+		return reflect.ValueOf(&d.fields).Elem()
+	}
+	return object.FieldByIndex(m.param.field.Index)
 }
 
 // isEmpty is false for a pointer to empty text, which is how an update clears a value.
@@ -77,36 +111,33 @@ func unknownArgument(name string, params []Param) error {
 	for i, p := range params {
 		names[i] = p.Name
 	}
-	return fmt.Errorf("unknown argument %.60q; did you mean %q? The arguments are: %s", name, match.Nearest(name, names, 1)[0], strings.Join(names, ", "))
+	guess := "."
+	if nearest, isNear := match.Closest(fmt.Sprintf("%.100s", name), names); isNear {
+		guess = fmt.Sprintf("; did you mean %q?", nearest)
+	}
+	return fmt.Errorf("unknown argument %.60q%s The arguments are: %s", name, guess, strings.Join(names, ", "))
 }
 
-func checkPresence(params []Param, given map[string]bool) error {
-	for _, p := range params {
-		var rivals, present []string
-		for _, other := range params {
-			if other.Name == p.Name || p.Xor != "" && other.Xor == p.Xor {
-				rivals = append(rivals, other.label())
-				if given[other.Name] {
-					present = append(present, other.label())
-				}
+func (d *decoder) checkPresence(p *Param, params []Param, given map[string]bool, at string) {
+	if !p.Required && p.Xor == "" {
+		return
+	}
+	var rivals, present []string
+	for _, other := range params {
+		if other.Name == p.Name || p.Xor != "" && other.Xor == p.Xor {
+			rivals = append(rivals, placeIn(at, other.label()))
+			if given[other.Name] {
+				present = append(present, other.label())
 			}
 		}
-		if len(present) > 1 {
-			return fmt.Errorf("%s cannot be given together: choose one", strings.Join(present, " and "))
-		}
-		if p.Required && len(present) == 0 {
-			return missingError{names: strings.Join(rivals, " or "), help: p.Help}
-		}
 	}
-	return nil
+	if len(present) > 1 {
+		d.problems.Add(at, fmt.Errorf("%s cannot be given together: choose one", strings.Join(present, " and ")))
+	}
+	if p.Required && len(present) == 0 {
+		d.problems.Add(rivals[0], missingError{names: strings.Join(rivals, " or "), help: p.Help})
+	}
 }
-
-type missingError struct{ names, help string }
-
-// Error has the words that clickup-cli's callers match on.
-func (e missingError) Error() string { return "Missing required parameter: " + e.names }
-
-func (e missingError) Hint() string { return e.help }
 
 // unstringify undoes the habit of some hosts to send an array or object inside a string.
 func unstringify(value string, opening byte) string {
@@ -116,67 +147,99 @@ func unstringify(value string, opening byte) string {
 	return value
 }
 
-func (p Param) decode(value string, into reflect.Value) error {
+// items returns the elements of an array, in any form that hosts send one. A lone value stands for an array of one.
+func (p *Param) items(value string) (items []string) {
+	if indirect(p.field.Type) == reflect.TypeFor[NamedValues]() {
+		value = namedValuesAsArray(value)
+	}
+	if value = unstringify(value, '['); value[0] != '[' {
+		return []string{value}
+	}
+	s := jsonscan.New(value)
+	for range s.Elements() {
+		items = append(items, s.Value())
+	}
+	return items
+}
+
+// value decodes an argument or an item of it, and reports whether it found nothing wrong.
+func (d *decoder) value(p *Param, schema *jsonschema.Schema, value string, into reflect.Value, at string) bool {
+	before := len(d.problems.found)
 	if into.Kind() == reflect.Pointer {
 		into.Set(reflect.New(into.Type().Elem()))
 		into = into.Elem()
 	}
-	switch target := into.Addr().Interface().(type) {
-	case *Value:
-		target.text = value
-		return nil
-	case *NamedValues:
-		value = namedValuesAsArray(value)
+	kind := kindOf(into.Type())
+	if kind == "object" {
+		value = unstringify(value, '{')
 	}
-	switch schemaType(into.Type()) {
-	case "array":
-		return p.decodeArray(unstringify(value, '['), into)
-	case "object":
-		if value = unstringify(value, '{'); value[0] == '{' {
-			return decodeObject(paramsOf(into.Type(), false), value, func(p Param) reflect.Value { return into.FieldByIndex(p.index) })
-		}
-		if !readsText(into.Type()) {
-			return fmt.Errorf("want a JSON object, not %.60s", value)
-		}
+	switch {
+	case into.Type() == reflect.TypeFor[Value]():
+		into.Set(reflect.ValueOf(Value{value}))
+	case kind == "array":
+		d.array(p, schema, p.items(value), into, at)
+	case kind == "object" && value[0] == '{':
+		d.object(p.members, membersOf(p.members, value), into, at)
+	case kind == "object" && !readsText(into.Type()):
+		d.problems.Add(at, fmt.Errorf("want a JSON object, not %.60s", value))
+	case value[0] == '{' || value[0] == '[' || value == "null":
+		d.problems.Add(at, fmt.Errorf("want one %s, not %.60s", kind, value))
+	default:
+		d.problems.Add(at, p.decodeText(jsonscan.Text(value), into))
 	}
-	if value[0] == '{' || value[0] == '[' || value == "null" {
-		return fmt.Errorf("want one %s, not %.60s", schemaType(into.Type()), value)
-	}
-	return p.decodeText(jsonscan.Text(value), into)
+	return len(d.problems.found) == before
 }
 
-func (p Param) decodeArray(value string, into reflect.Value) error {
-	if value[0] != '[' {
-		value = "[" + value + "]"
+func (d *decoder) array(p *Param, schema *jsonschema.Schema, items []string, into reflect.Value, at string) {
+	if err := checkCount(len(items), schema.MinItems, schema.MaxItems, "items"); err != nil {
+		d.problems.Add(at, err)
+		return
 	}
-	into.Set(reflect.MakeSlice(into.Type(), 0, 0))
-	s := jsonscan.New(value)
-	for i := range s.Elements() {
-		item := s.Value()
+	into.Set(reflect.MakeSlice(into.Type(), len(items), len(items)))
+	decoded := true
+	for i, item := range items {
+		place := at
+		if p.members != nil && (!d.shell || unstringify(item, '{')[0] == '{') { // a flag that is typed as text needs no number
+			place = Place(at, i, "")
+		}
 		if !p.verbatim && strings.TrimSpace(jsonscan.Text(item)) == "" {
-			return fmt.Errorf("item %d is empty: leave it out", i+1)
+			d.problems.Add(at, fmt.Errorf("item %d is empty: leave it out", i+1))
+			return
 		}
-		into.Set(reflect.Append(into, reflect.Zero(into.Type().Elem())))
-		if err := p.decode(item, into.Index(i)); err != nil {
-			return err
-		}
+		decoded = d.value(p, cmp.Or(schema.Items, schema), item, into.Index(i), place) && decoded
 	}
-	return nil
+	if decoded && schema.UniqueItems {
+		d.problems.Add(at, checkUnique(into))
+	}
 }
 
-func (p Param) decodeText(text string, into reflect.Value) error {
+// choose returns the value of the enum that text names.
+func (p *Param) choose(text string) (string, error) {
 	word := strings.TrimSpace(text)
+	if p.Name == clearArgument {
+		word = strings.ReplaceAll(word, "-", "_") // as its flag spells it
+	}
+	i := slices.IndexFunc(p.Enum, func(value string) bool { return strings.EqualFold(value, word) })
+	if i < 0 {
+		return "", fmt.Errorf("%.60q is not one of: %s", text, strings.Join(p.Enum, ", "))
+	}
+	return p.Enum[i], nil
+}
+
+func (p *Param) decodeText(text string, into reflect.Value) (err error) {
 	if p.Enum != nil {
-		i := slices.IndexFunc(p.Enum, func(value string) bool { return strings.EqualFold(value, word) })
-		if i < 0 {
-			return fmt.Errorf("%.60q is not one of: %s", text, strings.Join(p.Enum, ", "))
-		}
-		text = p.Enum[i]
+		text, err = p.choose(text)
+	}
+	if clears := text == "" && p.clearing.byEmpty; err == nil && !clears {
+		err = p.checkValue(text)
+	}
+	if err != nil {
+		return err
 	}
 	if target, ok := into.Addr().Interface().(encoding.TextUnmarshaler); ok {
-		return target.UnmarshalText([]byte(text))
+		return quotingLittle(target.UnmarshalText([]byte(text)), text)
 	}
-	switch into.Kind() {
+	switch word := strings.TrimSpace(text); into.Kind() {
 	case reflect.String:
 		into.SetString(text)
 	case reflect.Bool:
@@ -186,18 +249,15 @@ func (p Param) decodeText(text string, into reflect.Value) error {
 		}
 		into.SetBool(b)
 	default:
-		return p.decodeNumber(word, into)
+		return decodeNumber(word, into)
 	}
 	return nil
 }
 
-func (p Param) decodeNumber(word string, into reflect.Value) error {
+func decodeNumber(word string, into reflect.Value) error {
 	number, err := strconv.ParseFloat(word, 64)
 	if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
 		return fmt.Errorf("want a number, not %.60q", word)
-	}
-	if least, err := p.minimum.Float64(); err == nil && number < least {
-		return fmt.Errorf("must be at least %s, not %s", p.minimum, word)
 	}
 	if into.CanFloat() {
 		into.SetFloat(number)
@@ -208,9 +268,13 @@ func (p Param) decodeNumber(word string, into reflect.Value) error {
 	if err != nil && number == math.Trunc(number) && math.Abs(number) < exactInFloat {
 		whole, err = int64(number), nil
 	}
-	if err != nil || into.OverflowInt(whole) {
+	switch {
+	case err == nil && into.CanInt() && !into.OverflowInt(whole):
+		into.SetInt(whole)
+	case err == nil && into.CanUint() && whole >= 0 && !into.OverflowUint(uint64(whole)):
+		into.SetUint(uint64(whole))
+	default:
 		return fmt.Errorf("want a whole number of a usual size, not %.60q", word)
 	}
-	into.SetInt(whole)
 	return nil
 }

@@ -55,7 +55,7 @@ func TestArgumentsAsHostsSendThem(t *testing.T) {
 	for _, arguments := range []string{
 		`{"name":"12","count":4611686018427388001,"points":2.5,"done":false,"tags":["a, b"],"ids":[7],"mode":"append","estimates":[{"who":"me","hours":3}]}`,
 		`{"name":12,"count":"4611686018427388001","points":"2.5","done":"false","tags":"[\"a, b\"]","ids":"[\"7\"]","mode":"APPEND","estimates":"[{\"who\":\"me\",\"hours\":3.0}]"}`,
-		`{"name":"12","count":" 4611686018427388001","points":2.5,"done":false,"tags":"a, b","ids":7,"mode":"append","estimates":{"who":"me","hours":"3"},"note":null,"list_id":"","custom":""}`,
+		`{"name":"12","count":" 4611686018427388001","points":2.5,"done":false,"tags":"a, b","ids":7,"mode":"append","estimates":{"who":"me","hours":"3"},"note":null,"list_id":null}`,
 	} {
 		got, err := decoded(arguments)
 		require.NoError(t, err, arguments)
@@ -89,16 +89,16 @@ func TestABadArgumentSaysHowToFixIt(t *testing.T) {
 		`{"name":"x","hidden":true}`:               `unknown argument "hidden"`,
 		`{"name":"x","name":"y"}`:                  "name is given twice",
 		`{"name":["x"]}`:                           `name: want one string, not ["x"]`,
-		`{"name":"x","count":0}`:                   "count: must be at least 1, not 0",
+		`{"name":"x","count":-1}`:                  "count: must be at least 1, not -1",
 		`{"name":"x","count":1.5}`:                 "count: want a whole number",
 		`{"name":"x","count":1e30}`:                "count: want a whole number",
 		`{"name":"x","points":"NaN"}`:              "points: want a number",
 		`{"name":"x","done":"maybe"}`:              "done: want true or false",
 		`{"name":"x","mode":"merge"}`:              `mode: "merge" is not one of: append, replace`,
 		`{"name":"x","tags":["a",""]}`:             "tags: item 2 is empty",
-		`{"name":"x","estimates":[{"hours":1}]}`:   "estimates: Missing required parameter: who",
-		`{"name":"x","estimates":["me"]}`:          "estimates: want a JSON object",
-		`{"name":"x","custom":["Size"]}`:           "custom: want NAME=VALUE",
+		`{"name":"x","estimates":[{"hours":1}]}`:   "Missing required parameter: estimates[0].who",
+		`{"name":"x","estimates":["me"]}`:          "estimates[0]: want a JSON object",
+		`{"name":"x","custom":["Size"]}`:           "custom[0]: want NAME=VALUE",
 		`{"name":"x","list_id":"1","view_id":"2"}`: "list_id and view_id cannot be given together",
 	} {
 		_, err := decoded(arguments)

@@ -2,9 +2,11 @@ package tool
 
 import (
 	"encoding"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/invopop/jsonschema"
@@ -25,10 +27,12 @@ type Param struct {
 	File       bool
 	Fallback   string
 
-	minimum  json.Number
+	field    reflect.StructField // without an Index for "fields" and "clear", which no args struct holds
+	schema   *jsonschema.Schema
+	pattern  *regexp.Regexp
+	members  []Param // of the object that it is, or of the objects that it lists
+	clearing clearing
 	verbatim bool
-	goType   reflect.Type
-	index    []int // nil for "fields", which no args struct holds
 }
 
 // label is the argument as its caller writes it.
@@ -42,33 +46,117 @@ func (p Param) label() string {
 	return p.Name
 }
 
-func fieldsParam() Param {
-	return Param{Name: "fields", Help: "Keys to return", Type: "array", goType: reflect.TypeFor[[]string]()}
+func (p Param) has(tag string) bool {
+	_, found := p.field.Tag.Lookup(tag)
+	return found
 }
 
-func paramsOf(args reflect.Type, shell bool) []Param {
-	fields := reflect.VisibleFields(args)
-	params := make([]Param, 0, len(fields)+1) // with room for "fields"
-	for _, field := range fields {
-		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
-		if name == "" || name == "-" || shell && field.Tag.Get("cli") == "-" || !shell && field.Tag.Get("mcp") == "-" {
+func indexOf(params []Param, name string) int {
+	for i := range params {
+		if params[i].Name == name {
+			return i
+		}
+	}
+	return -1
+}
+
+// addedParam is an array of strings that a tool takes without declaring it.
+func addedParam(name, help string, enum []string) Param {
+	return Param{
+		Name: name, Help: help, Type: "array", Enum: enum, field: reflect.StructField{Type: reflect.TypeFor[[]string]()},
+		schema: &jsonschema.Schema{Type: "array", Description: help, Items: &jsonschema.Schema{Type: "string", Enum: enumOf(enum)}},
+	}
+}
+
+// inspection reads an args struct, and notes what is wrong with it.
+type inspection struct {
+	within   []reflect.Type // the structs that enclose the one being read
+	faults   []error        // with any of these, no call can be decoded
+	untagged []error        // fields that calls leave alone, most likely by mistake
+}
+
+func (in *inspection) fail(field string, err error) {
+	if err != nil {
+		in.faults = append(in.faults, fmt.Errorf("field %s: %w", field, err))
+	}
+}
+
+// object returns the arguments of a struct, and its schema.
+func (in *inspection) object(t reflect.Type, shell bool) ([]Param, *jsonschema.Schema) {
+	in.within = append(in.within, t)
+	defer func() { in.within = in.within[:len(in.within)-1] }()
+
+	fields := in.argumentFields(t, shell)
+	params := make([]Param, len(fields), len(fields)+1) // with room for "fields" or "clear"
+	nested := map[reflect.Type]*jsonschema.Schema{}
+	for i, field := range fields {
+		params[i] = Param{Name: jsonName(field), Xor: field.Tag.Get("xor"), field: field}
+		if item := itemType(field.Type); kindOf(item) == "object" {
+			params[i].members, nested[item] = in.object(item, false)
+		}
+	}
+	schema := reflectObject(t, fields, nested)
+	for i := range params {
+		p := &params[i]
+		in.fail(p.field.Name, p.readSchema(schema))
+		p.verbatim, p.clearing = p.has("verbatim"), clearingOf(*p)
+		if shell {
+			p.readShellTags(p.field.Tag)
+		}
+	}
+	schema.Required = nil
+	for _, p := range params {
+		if p.Required && p.Xor == "" {
+			schema.Required = append(schema.Required, p.Name)
+		}
+	}
+	if err := checkPortable(schema); err != nil {
+		in.faults = append(in.faults, err)
+	}
+	return params, schema
+}
+
+// argumentFields returns the fields that are arguments, with those of embedded structs.
+func (in *inspection) argumentFields(t reflect.Type, shell bool) (fields []reflect.StructField) {
+	hidden := "mcp"
+	if shell {
+		hidden = "cli"
+	}
+	var whole []int // an embedded struct that does not lend its fields
+	for _, field := range reflect.VisibleFields(t) {
+		if whole != nil && len(field.Index) > len(whole) && slices.Equal(field.Index[:len(whole)], whole) {
 			continue
 		}
-		p := Param{
-			Name: name, Help: field.Tag.Get("help"), Type: schemaType(field.Type), Enum: splitFields(field.Tag.Get("enum")),
-			Xor: field.Tag.Get("xor"), minimum: json.Number(field.Tag.Get("min")), goType: field.Type, index: field.Index,
+		name := jsonName(field)
+		if name == "" && field.Anonymous && field.Type.Kind() == reflect.Struct {
+			continue
 		}
-		_, p.Required = field.Tag.Lookup("required")
-		_, p.verbatim = field.Tag.Lookup("verbatim")
-		if p.Help == "" {
-			p.Help = defaultHelp(field.Type)
+		whole = field.Index
+		switch {
+		case name == "-" || field.Tag.Get(hidden) == "-" || field.Tag.Get("jsonschema") == "-":
+		case name == "" && field.Anonymous && field.Type.Kind() == reflect.Pointer:
+			in.fail(field.Name, errors.New("embed the struct itself, not a pointer to it"))
+		case name == "" && field.IsExported():
+			in.untagged = append(in.untagged, fmt.Errorf(`field %s has no json tag: name the argument, or write json:"-"`, field.Name))
+		case name == "":
+		case !field.IsExported():
+			in.fail(field.Name, errors.New("an argument must be exported"))
+		case kindOf(itemType(field.Type)) == "":
+			in.fail(field.Name, fmt.Errorf("an argument cannot be a %s: use a string, number, bool, slice, struct with json tags, tool.Value or tool.NamedValues", field.Type))
+		case slices.Contains(in.within, itemType(field.Type)):
+			in.fail(field.Name, fmt.Errorf("%s contains itself, which needs a $ref that some hosts refuse: use a flat array", itemType(field.Type)))
+		case slices.ContainsFunc(fields, func(other reflect.StructField) bool { return jsonName(other) == name }):
+			in.fail(field.Name, fmt.Errorf("another field is named %q too", name))
+		default:
+			fields = append(fields, field)
 		}
-		if shell {
-			p.readShellTags(field.Tag)
-		}
-		params = append(params, p)
 	}
-	return params
+	return fields
+}
+
+func jsonName(field reflect.StructField) string {
+	name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+	return name
 }
 
 func (p *Param) readShellTags(tag reflect.StructTag) {
@@ -84,7 +172,7 @@ func (p *Param) readShellTags(tag reflect.StructTag) {
 		p.Flags = []string{strings.TrimSuffix(strings.TrimSuffix(spelled, "-ids"), "-id")}
 	}
 	// A handler's error may name the tool's argument, so that name works as a flag too.
-	if !strings.Contains(","+strings.Join(p.Flags, ",")+",", ","+spelled+",") {
+	if !slices.Contains(p.Flags, spelled) {
 		p.Flags = append(p.Flags, spelled)
 	}
 }
@@ -108,65 +196,45 @@ func indirect(t reflect.Type) reflect.Type {
 	return t
 }
 
-func readsText(t reflect.Type) bool {
-	return reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextUnmarshaler]())
+// itemType is the type of one value of an argument, inside any pointer and arrays.
+func itemType(t reflect.Type) reflect.Type {
+	for t = indirect(t); kindOf(t) == "array"; {
+		t = indirect(t.Elem())
+	}
+	return t
 }
 
-// schemaType gives every argument one type, since a union, or none, makes some hosts drop all tools.
-func schemaType(t reflect.Type) string {
-	t = indirect(t)
-	switch zero := reflect.Zero(t); {
-	case t.Kind() == reflect.Struct && hasParams(t):
+func readsText(t reflect.Type) bool {
+	_, reads := reflect.Zero(reflect.PointerTo(t)).Interface().(encoding.TextUnmarshaler)
+	return reads
+}
+
+// kindOf is the JSON type from which a Go type is decoded, or "" if it cannot be an argument.
+func kindOf(t reflect.Type) string {
+	switch kind := t.Kind(); {
+	case kind == reflect.Struct && isObject(t):
 		return "object"
-	case readsText(t), t == reflect.TypeFor[Value](), t.Kind() == reflect.String:
+	case kind == reflect.String, t == reflect.TypeFor[Value](), readsText(t):
 		return "string"
-	case t.Kind() == reflect.Bool:
+	case kind == reflect.Bool:
 		return "boolean"
-	case zero.CanInt():
+	case kind >= reflect.Int && kind <= reflect.Uint64:
 		return "integer"
-	case zero.CanFloat():
+	case kind == reflect.Float32, kind == reflect.Float64:
 		return "number"
-	case t.Kind() == reflect.Slice:
+	case kind == reflect.Slice && t.Elem() != reflect.TypeFor[byte]() && t.Elem() != t:
 		return "array"
 	}
-	panic(fmt.Sprintf("tool: an argument cannot be a %s: use a string, number, bool, slice, struct or tool.Value", t))
+	return ""
 }
 
-func hasParams(t reflect.Type) bool {
-	for field := range t.Fields() {
-		if field.Tag.Get("json") != "" {
+// isObject is false for a struct that is read from text and only embeds something with json tags.
+func isObject(t reflect.Type) bool {
+	for i := range t.NumField() {
+		field := t.Field(i)
+		if field.Tag.Get("json") != "" || field.Anonymous && field.Type.Kind() == reflect.Struct && !readsText(t) && isObject(field.Type) {
 			return true
 		}
 	}
 	return false
-}
-
-// Schema returns the JSON Schema of the tool's arguments, in the plain subset that all MCP hosts accept.
-func (t Tool) Schema() *jsonschema.Schema { return objectSchema(t.Params()) }
-
-func objectSchema(params []Param) *jsonschema.Schema {
-	schema := &jsonschema.Schema{Type: "object", Properties: jsonschema.NewProperties()}
-	for _, p := range params {
-		property := p.valueSchema(p.goType)
-		property.Description = p.Help
-		schema.Properties.Set(p.Name, property)
-		if p.Required && p.Xor == "" {
-			schema.Required = append(schema.Required, p.Name)
-		}
-	}
-	return schema
-}
-
-func (p Param) valueSchema(t reflect.Type) *jsonschema.Schema {
-	switch schemaType(t) {
-	case "object":
-		return objectSchema(paramsOf(indirect(t), false))
-	case "array":
-		return &jsonschema.Schema{Type: "array", Items: p.valueSchema(indirect(t).Elem())}
-	}
-	schema := &jsonschema.Schema{Type: schemaType(t), Minimum: p.minimum}
-	for _, value := range p.Enum {
-		schema.Enum = append(schema.Enum, value)
-	}
-	return schema
 }

@@ -1,33 +1,13 @@
-// Package tool declares a tool once, as data, for an MCP server and a command line alike.
-//
-// A [Def] is an args struct, a handler, and a few facts. The JSON schema, the lenient
-// decoding of arguments, the command with its flags, and the reference docs are all
-// derived from it. Each field of the args struct is described by its tags:
-//
-//	json:"list_id"    the argument's name
-//	help:"…"          its description; a type with a Help method supplies a default
-//	required:""       it must be given, and not empty
-//	enum:"a,b"        its values, matched in any case
-//	min:"1"           its least value
-//	xor:"scope"       at most one argument of that group; with required, exactly one
-//	cli:"type,kind"   its flag and other spellings; by default --list for list_id
-//	cli:"<ID>"        it is a positional argument, in field order
-//	cli:"-", mcp:"-"  it is left out of the command, or out of the tool
-//	file:""           on the command line, @path and @- read it from a file or stdin
-//	verbatim:""       its items may be empty, as a program's arguments may
-//	fallback:"task"   on the command line, where it comes from when it is left out
-//
-// A pointer tells "not given" from a zero value. Embedded structs share arguments.
 package tool
 
 import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
-	"sync"
 )
 
 // Class is the most that a tool may do.
@@ -59,7 +39,18 @@ type Def[E, A any] struct {
 	Columns string
 	// Admin marks a tool that changes who has access, which a server keeps from API tokens.
 	Admin bool
-	Run   func(ctx context.Context, env E, args A) (Result, error)
+	// Overwrites marks a Write tool that can replace what exists, so that hosts are told that it is
+	// destructive. Its class for filters stays.
+	Overwrites bool
+	// KeepsToLists says that the tool reaches only the lists of the caller's grant.
+	// A token that is confined to lists can call no other tool.
+	KeepsToLists bool
+	// Synonyms help find_tools. Each line has a word that tools use, then others for it: "task: ticket issue".
+	Synonyms string
+
+	Run func(ctx context.Context, env E, args A) (Result, error)
+	// Prepare, if set, sees the arguments before they are resolved, and may adjust env to them.
+	Prepare func(ctx context.Context, env E, args A) error
 	// Context, if set, adds to each call's context before anything else runs.
 	Context func(context.Context) context.Context
 
@@ -88,13 +79,6 @@ func ConvertFrom[C, A any](convert func(context.Context, C) (A, error)) Conversi
 	}}}
 }
 
-// Resolver is an argument type that turns what a person said into what a handler needs,
-// such as a name into an id. All of a call's arguments but nil pointers are resolved, in
-// field order, before its handler runs, so a bad name changes nothing.
-type Resolver[E any] interface {
-	Resolve(ctx context.Context, env E) error
-}
-
 // Definition is a [Def] with any args struct.
 type Definition[E any] interface {
 	Bind(Provider[E]) Tool
@@ -111,11 +95,21 @@ func Bind[E any](provide Provider[E], defs ...Definition[E]) []Tool {
 
 // Bind makes a tool whose calls get their env from provide.
 func (d Def[E, A]) Bind(provide Provider[E]) Tool {
-	handle := d.Run
+	var handle func(context.Context, E, any) (Result, error)
+	if run := d.Run; run != nil {
+		handle = func(ctx context.Context, env E, args any) (Result, error) { return run(ctx, env, *args.(*A)) }
+	}
+	var prepare func(context.Context, E, any) error
+	if own := d.Prepare; own != nil {
+		prepare = func(ctx context.Context, env E, args any) error { return own(ctx, env, *args.(*A)) }
+	}
 	return declaration[E]{
-		tool:    Tool{Name: d.Name, Group: d.Group, Class: d.Class, Description: d.Description, Command: d.Command, Admin: d.Admin},
+		tool: Tool{
+			Name: d.Name, Group: d.Group, Class: d.Class, Description: d.Description, Command: d.Command,
+			Admin: d.Admin, Overwrites: d.Overwrites, KeepsToLists: d.KeepsToLists, Synonyms: d.Synonyms,
+		},
 		columns: d.Columns, commandColumns: d.CommandColumns, context: d.Context, args: reflect.TypeFor[A](), commandArgs: d.CommandArgs.conversion,
-		handle: func(ctx context.Context, env E, args any) (Result, error) { return handle(ctx, env, *args.(*A)) },
+		prepare: prepare, handle: handle,
 	}.bind(provide)
 }
 
@@ -127,35 +121,45 @@ type declaration[E any] struct {
 	context                 func(context.Context) context.Context
 	args                    reflect.Type
 	commandArgs             conversion
+	prepare                 func(ctx context.Context, env E, args any) error
 	handle                  func(ctx context.Context, env E, args any) (Result, error)
 }
 
 func (d declaration[E]) bind(provide Provider[E]) Tool {
-	run := func(ctx context.Context, args any) (Result, error) {
+	run := func(ctx context.Context, args any, rows *Problems) (Result, error) {
 		if d.context != nil {
 			ctx = d.context(ctx)
 		}
 		env, err := provide(ctx)
-		if err == nil {
-			err = resolveAll(ctx, env, reflect.ValueOf(args).Elem())
+		if err == nil && d.prepare != nil {
+			err = d.prepare(ctx, env, args)
 		}
 		if err != nil {
+			return Result{}, cmp.Or(rows.Err(), err)
+		}
+		if err := resolveAll(ctx, env, reflect.ValueOf(args).Elem(), rows); err != nil {
 			return Result{}, err
 		}
 		return d.handle(ctx, env, args)
 	}
+	if d.handle == nil {
+		run = nil
+	}
 	t := d.tool
 	t.Command = cmp.Or(t.Command, commandName(t.Name, t.Group))
-	t.form = &form{args: d.args, columns: d.columns, takesFields: t.Class == Read && d.columns != "", run: run}
-	t.command = &form{args: d.args, columns: cmp.Or(d.commandColumns, d.columns), shell: true, run: run}
+	t.form = &form{args: d.args, columns: d.columns, takesFields: t.Class == Read && d.columns != "", writes: t.Class != Read, run: run}
+	t.command = &form{args: d.args, columns: cmp.Or(d.commandColumns, d.columns), shell: true, writes: t.Class != Read, run: run}
 	if own := d.commandArgs; own.from != nil {
 		t.command.args = own.from
-		t.command.run = func(ctx context.Context, args any) (Result, error) {
+		t.command.run = func(ctx context.Context, args any, rows *Problems) (Result, error) {
+			if err := rows.Err(); err != nil {
+				return Result{}, err
+			}
 			converted, err := own.convert(ctx, args)
 			if err != nil {
 				return Result{}, err
 			}
-			return run(ctx, converted)
+			return run(ctx, converted, rows)
 		}
 	}
 	return t
@@ -169,55 +173,20 @@ func commandName(name, group string) string {
 	return strings.TrimSpace(group + " " + name)
 }
 
-func resolveAll[E any](ctx context.Context, env E, v reflect.Value) error {
-	if v = reflect.Indirect(v); !v.IsValid() {
-		return nil
-	}
-	if v.CanInterface() {
-		if resolver, ok := v.Addr().Interface().(Resolver[E]); ok {
-			return resolver.Resolve(ctx, env)
-		}
-	}
-	var err error
-	switch v.Kind() {
-	case reflect.Slice:
-		for i := 0; i < v.Len() && err == nil; i++ {
-			err = resolveAll(ctx, env, v.Index(i))
-		}
-	case reflect.Struct:
-		for i := 0; i < v.NumField() && err == nil; i++ {
-			if field := v.Type().Field(i); field.IsExported() || field.Anonymous {
-				err = resolveAll(ctx, env, v.Field(i))
-			}
-		}
-	}
-	return err
-}
-
 // Tool is a definition that is ready to be listed and called. It is safe for concurrent use.
 type Tool struct {
-	Name        string
-	Group       string
-	Class       Class
-	Description string
-	Command     string
-	Admin       bool
+	Name         string
+	Group        string
+	Class        Class
+	Description  string
+	Command      string
+	Admin        bool
+	Overwrites   bool
+	KeepsToLists bool
+	Synonyms     string
 
 	form    *form
 	command *form
-}
-
-// form is a tool as one kind of caller sees it: a model, or a shell.
-type form struct {
-	args        reflect.Type
-	columns     string
-	shell       bool
-	takesFields bool
-	run         func(ctx context.Context, args any) (Result, error)
-
-	// Reflection waits for first use, since one command must not pay for all the others.
-	once   sync.Once
-	params []Param
 }
 
 // InShell returns the tool as a command, with the command's arguments and columns.
@@ -229,31 +198,26 @@ func (t Tool) InShell() Tool {
 // Params returns the tool's arguments, in the order in which they were declared.
 func (t Tool) Params() []Param { return slices.Clone(t.form.parameters()) }
 
-func (f *form) parameters() []Param {
-	f.once.Do(func() {
-		f.params = paramsOf(f.args, f.shell)
-		if f.takesFields {
-			f.params = append(f.params, fieldsParam())
-		}
-	})
-	return f.params
-}
-
 // Columns returns the fields that the tool's rows have unless others are asked for.
 func (t Tool) Columns() []string { return splitFields(t.form.columns) }
 
 // Call decodes a JSON object of arguments, resolves them and runs the handler. A listing
 // is fetched only as its result is written, so ctx must last until then.
 func (t Tool) Call(ctx context.Context, arguments json.RawMessage) (Result, error) {
-	args := reflect.New(t.form.args)
-	fields, err := decodeArgs(t.Params(), arguments, args.Elem())
-	if err != nil {
-		return Result{}, err
+	params := t.form.parameters()
+	if t.form.fault != nil {
+		return Result{}, fmt.Errorf("tool %q: %w", t.Name, t.form.fault)
 	}
+	args, d := reflect.New(t.form.args), decoder{shell: t.form.shell, writes: t.form.writes}
+	d.decode(params, arguments, args.Elem())
+	if !d.problems.onlyInRows() { // bad rows wait, to be reported with the rows that do not resolve
+		return Result{}, d.problems.Err()
+	}
+	noteKept(ctx, params, d.kept)
 	ctx = context.WithValue(ctx, formKey{}, t.form)
-	result, err := t.form.run(context.WithValue(ctx, classKey{}, t.Class), args.Interface())
+	result, err := t.form.run(context.WithValue(ctx, classKey{}, t.Class), args.Interface(), &d.problems)
 	result.Columns = append(t.Columns(), result.Columns...)
-	result.fields = splitFields(fields...)
+	result.fields = splitFields(d.fields...)
 	return result, err
 }
 

@@ -35,7 +35,7 @@ func (v Value) String() string { return jsonscan.Text(v.text) }
 // In a shell it is written NAME=VALUE.
 type NamedValue struct {
 	Name  string `json:"name" required:""`
-	Value Value  `json:"value"`
+	Value Value  `json:"value" verbatim:""` // with a name beside it, an empty one is meant
 }
 
 // UnmarshalText reads NAME=VALUE.

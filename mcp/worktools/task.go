@@ -131,14 +131,14 @@ func (n *names) noteNewLabels(ctx context.Context, added []string) {
 
 type updateTaskArgs struct {
 	aTask
-	Title              *string          `json:"title" help:"New title"`
-	Description        *string          `json:"description" file:"" help:"Replaces it"`
+	Title              *string          `json:"title" clear:"-" help:"New title"`
+	Description        *string          `json:"description" clear:"" file:"" help:"Replaces it"`
 	AppendDescription  string           `json:"append_description" file:"" help:"Text to add at the end"`
 	State              string           `json:"state" help:"State name"`
-	Priority           string           `json:"priority" help:"urgent, high, normal, low or none"`
+	Priority           string           `json:"priority" clear:"none" help:"urgent, high, normal, low or none"`
 	Type               string           `json:"type" help:"Type name"`
-	Estimate           *string          `json:"estimate" help:"Hours, or 1h 30m"`
-	Due                *string          `json:"due" help:"2027-01-15, friday or +3d"`
+	Estimate           *string          `json:"estimate" clear:"" help:"Hours, or 1h 30m"`
+	Due                *string          `json:"due" clear:"" help:"2027-01-15, friday or +3d"`
 	CustomFields       tool.NamedValues `json:"custom_fields" cli:"field,custom-field" help:"By field name"`
 	AddAssignees       []string         `json:"add_assignees" cli:"add-assignee" help:"Name, email or me"`
 	RemoveAssignees    []string         `json:"remove_assignees" cli:"remove-assignee" help:"Name, email or me"`
@@ -157,7 +157,7 @@ func (a updateTaskArgs) hasNames() bool {
 
 var updateTask = def[updateTaskArgs]{
 	Name: "update_task", Group: GroupWork, Class: tool.Write,
-	Description:    `Change only what is given. "" clears an estimate, due date or custom field.`,
+	Description:    `Change only what is given. "" clears a custom field.`,
 	CommandColumns: taskColumns,
 	Run: func(ctx context.Context, c *call, a updateTaskArgs) (_ tool.Result, err error) {
 		n, before := &names{call: c}, taskqueue.Task{}

@@ -144,8 +144,8 @@ func (c *call) wikiID(ctx context.Context, name string) (string, error) {
 
 type updatePageArgs struct {
 	aPage
-	Title   *string `json:"title" help:"New title"`
-	Content *string `json:"content" file:"" help:"Replaces it"`
+	Title   *string `json:"title" clear:"-" help:"New title"`
+	Content *string `json:"content" clear:"" file:"" help:"Replaces it"`
 	Append  string  `json:"append" file:"" help:"Text to add at the end"`
 }
 

@@ -27,7 +27,7 @@ func TestListTools(t *testing.T) {
 	require.Subset(t, u.stored(path, ""), args{"content": "On call", "due_date": "1800000000000"})
 
 	require.Equal(t, record{"id": id, "name": "Ops", "task_count": "0", "status": "-"},
-		a.row("clickup_list_update", args{"list_id": "Ops", "content": "", "due_date": "none", "status": "none"}))
+		a.row("clickup_list_update", args{"list_id": "Ops", "clear": []string{"content"}, "due_date": "none", "status": "none"}))
 	require.Subset(t, u.stored(path, ""), args{"content": "", "due_date": nil})
 
 	a.message("clickup_list_delete", args{"list_id": "Platform/Ops"})

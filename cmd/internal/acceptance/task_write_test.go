@@ -92,7 +92,7 @@ func TestTaskUpdateSetsAndClears(t *testing.T) {
 			})
 		}, func(u *user) record {
 			return u.agent().row("clickup_task_update", args{
-				"task_id": id, "priority": "none", "description": "", "type": "Task", "due_date": "none", "start_date": "", "time_estimate": 0,
+				"task_id": id, "priority": "none", "clear": []string{"description"}, "type": "Task", "due_date": "none", "start_date": "", "time_estimate": 0,
 				"archived": false, "custom_fields": args{"Components": nil},
 			})
 		}},

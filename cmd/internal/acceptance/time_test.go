@@ -24,7 +24,7 @@ func TestTimeEntryTools(t *testing.T) {
 
 	require.Subset(t, a.row("clickup_time_update", args{"timer_id": id, "start": 1709290800000, "billable": false}),
 		record{"start": "2024-03-01 11:00", "duration": "5400000", "billable": "false"})
-	a.row("clickup_time_update", args{"timer_id": id, "duration": 60000, "description": ""})
+	a.row("clickup_time_update", args{"timer_id": id, "duration": 60000, "clear": []string{"description"}})
 	require.Subset(t, u.stored(path, "data"), args{"start": "1709290800000", "duration": "60000", "description": ""})
 	require.Equal(t, u.stored(path+"/history", ""), decode[any](t, a.call("clickup_time_history", args{"timer_id": id})))
 

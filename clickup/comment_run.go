@@ -4,6 +4,8 @@ import (
 	"encoding/json"
 	"fmt"
 	"strings"
+
+	"github.com/clickcrew/clickcrew/internal/jsonscan"
 )
 
 // CommentRun is a piece of a rich comment: text in one style, or the one thing that Type names.
@@ -17,6 +19,9 @@ type CommentRun struct {
 	Emoticon    RunEmoji      `json:"emoticon,omitzero"`
 	Image       RunFile       `json:"image,omitzero"`
 	Attachment  RunFile       `json:"attachment,omitzero"`
+	Table       RunTable      `json:"table-embed,omitzero"`
+	Task        RunTask       `json:"task_mention,omitzero"` // its title is in Text
+	Frame       RunFrame      `json:"frame,omitzero"`
 }
 
 // RunType is the kind of a [CommentRun]. Plain text has none, and ClickUp has more than are named here.
@@ -30,6 +35,9 @@ const (
 	RunEmoticon    RunType = "emoticon"
 	RunImage       RunType = "image"
 	RunAttachment  RunType = "attachment"
+	RunTableEmbed  RunType = "table-embed"
+	RunTaskMention RunType = "task_mention"
+	RunFrameEmbed  RunType = "frame"
 )
 
 // RunAttributes style a run.
@@ -61,9 +69,65 @@ type ListStyle struct {
 	Kind string `json:"list"` // bullet, ordered, checked, unchecked or toggled
 }
 
+// UnmarshalJSON reads the object, or the bare kind that ClickUp's app sometimes writes.
+func (l *ListStyle) UnmarshalJSON(data []byte) error {
+	l.Kind = styleName(data, "list")
+	return nil
+}
+
+// styleName reads {key: name}, or the name alone.
+func styleName(data []byte, key string) string {
+	s := jsonscan.New(string(data))
+	if s.Peek() == '{' && !s.Find(key) || s.Peek() != '"' {
+		return ""
+	}
+	return jsonscan.Text(s.Value())
+}
+
 // CodeStyle makes a line part of a code block.
 type CodeStyle struct {
 	Language string `json:"code-block"` // "plain" for none
+}
+
+// UnmarshalJSON reads the object, the bare language, or true.
+func (c *CodeStyle) UnmarshalJSON(data []byte) error {
+	c.Language = styleName(data, "code-block")
+	if string(data) == "true" {
+		c.Language = "plain"
+	}
+	return nil
+}
+
+// RunTable is a table that was drawn in ClickUp's app.
+type RunTable struct {
+	// Rows and Columns hold only ids and sizes.
+	Rows    []json.RawMessage `json:"rows"`
+	Columns []json.RawMessage `json:"columns"`
+	// Cells are keyed by "ROW:COLUMN", counted from 1. An empty one may be missing.
+	Cells map[string]RunCell `json:"cells"`
+}
+
+// RunCell is a cell of a [RunTable].
+type RunCell struct {
+	Content []RunInsert `json:"content"`
+}
+
+// RunInsert is a piece of a [RunCell].
+type RunInsert struct {
+	// Insert is a JSON string, or an object for something embedded, such as a mention.
+	Insert     json.RawMessage `json:"insert"`
+	Attributes RunAttributes   `json:"attributes,omitzero"`
+}
+
+// RunTask is the task that a run mentions.
+type RunTask struct {
+	ID string `json:"task_id"`
+}
+
+// RunFrame is a recording or a page that a run embeds.
+type RunFrame struct {
+	ID  string `json:"id,omitzero"`
+	URL string `json:"src"`
 }
 
 // RunUser is the person whom a run mentions.

@@ -66,15 +66,24 @@ func (shape replyShape) find(text string) *jsonscan.Scanner {
 // scalar is a type of ours that reads itself from a number or a string.
 type scalar interface{ fromText(text string) bool }
 
+// optional is any [Optional], to which null means something.
+type optional interface {
+	unmarshalWith(unmarshal func([]byte, any) error, data []byte) error
+}
+
 // decode reads one value into v, and reports whether its shape fitted.
 // What does not fit may be left unread, for the enclosing loop to skip.
 func decode(s *jsonscan.Scanner, v reflect.Value) bool {
 	first := s.Peek()
+	target := v.Addr().Interface()
+	if o, ok := target.(optional); ok {
+		return o.unmarshalWith(Unmarshal, []byte(s.Value())) == nil
+	}
 	if first == 'n' {
 		s.Value()
 		return true
 	}
-	switch custom := v.Addr().Interface().(type) {
+	switch custom := target.(type) {
 	case scalar:
 		return custom.fromText(jsonscan.Text(s.Value()))
 	case json.Unmarshaler:

@@ -2,15 +2,12 @@ package clickup_test
 
 import (
 	"context"
-	"crypto/hmac"
-	"crypto/sha256"
-	"encoding/hex"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log"
 	"net/http"
 	"net/http/httptest"
-	"strings"
 	"time"
 
 	"github.com/clickcrew/clickcrew/clickup"
@@ -70,14 +67,24 @@ func ExampleTaskService_Create() {
 
 // ClickUp answers 401 for an id that it does not know. The client tells that from a bad token.
 func ExampleError() {
-	_, err := sampleClient().Tasks.Get(context.Background(), clickup.TaskID("nosuchtask"), clickup.TaskOptions{})
-	fmt.Println(errors.Is(err, clickup.ErrNotFound), errors.Is(err, clickup.ErrUnauthorized))
-	if refusal, ok := errors.AsType[*clickup.Error](err); ok {
-		fmt.Println(refusal.Status, refusal.Code, refusal.Hint())
+	client := sampleClient()
+	for _, id := range []string{clickuptest.TaskID, "nosuchtask"} {
+		task, err := client.Tasks.Get(context.Background(), clickup.TaskID(id), clickup.TaskOptions{})
+		refusal, _ := errors.AsType[*clickup.Error](err)
+		switch {
+		case errors.Is(err, clickup.ErrNotFound):
+			fmt.Printf("skipping %s: ClickUp said %d %s\n", id, refusal.Status, refusal.Code)
+		case errors.Is(err, clickup.ErrUnauthorized):
+			log.Fatal("get a new token: ", err)
+		case err != nil:
+			log.Fatal(err)
+		default:
+			fmt.Println(task.Name)
+		}
 	}
 	// Output:
-	// true false
-	// 401 OAUTH_027 It does not exist, or this token cannot see it. Check the id and the workspace.
+	// Fix login timeout with SSO
+	// skipping nosuchtask: ClickUp said 401 OAUTH_027
 }
 
 func ExampleClient_Do() {
@@ -92,23 +99,85 @@ func ExampleClient_Do() {
 	if err := clickup.Unmarshal(reply, &list); err != nil {
 		log.Fatal(err)
 	}
-	fmt.Println(list.Name, list.ID > 0)
-	// Output: Sprint 12 true
+	fmt.Println(list.Name, "has the id", list.ID)
+	// Output: Sprint 12 has the id 901200000001
 }
 
-func ExampleWebhookHandler() {
-	handler := clickup.WebhookHandler{Secret: "from Webhooks.Create", Handle: func(_ context.Context, event clickup.Event) error {
-		before, after, err := clickup.Changed[clickup.Status](event.History[0])
-		fmt.Println(event.TaskID, "went from", before.Name, "to", after.Name)
-		return err
-	}}
+// An update has three things to say of each field: set it, clear it, or leave it alone.
+func ExampleTaskService_Edit() {
+	task, err := sampleClient().Tasks.Edit(context.Background(), clickup.TaskID(clickuptest.TaskID), clickup.TaskEdit{
+		TaskUpdate: clickup.TaskUpdate{
+			Status:       clickup.Set("to do"),
+			DueDate:      clickup.Null[clickup.Time](),
+			TimeEstimate: clickup.Null[clickup.Duration](),
+			Assignees:    clickup.Change[int64]{Remove: []int64{clickuptest.UserID}},
+		},
+		Tags: clickup.Change[string]{Add: []string{"on hold"}, Remove: []string{"backend"}},
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%s: %s, still %s\n", task.Name, task.Status.Name, task.Priority)
+	fmt.Println("has a due date:", !task.DueDate.IsZero(), "- estimate:", task.TimeEstimate, "- assignees:", len(task.Assignees))
+	for _, tag := range task.Tags {
+		fmt.Println("tag:", tag.Name)
+	}
+	// Output:
+	// Fix login timeout with SSO: to do, still urgent
+	// has a due date: false - estimate: 0s - assignees: 0
+	// tag: auth
+	// tag: on hold
+}
 
-	// What follows is ClickUp's part.
-	const body = `{"event":"taskStatusUpdated","task_id":"86a1","history_items":[{"before":{"status":"to do"},"after":{"status":"review"}}]}`
-	signature := hmac.New(sha256.New, []byte(handler.Secret))
-	signature.Write([]byte(body))
-	delivery := httptest.NewRequest(http.MethodPost, "/hooks/clickup", strings.NewReader(body))
-	delivery.Header.Set("X-Signature", hex.EncodeToString(signature.Sum(nil)))
-	handler.ServeHTTP(httptest.NewRecorder(), delivery)
-	// Output: 86a1 went from to do to review
+// A service of your own can take a change as JSON, where null clears and a missing key leaves alone.
+func ExampleOptional_UnmarshalJSON() {
+	var update clickup.TaskUpdate
+	if err := json.Unmarshal([]byte(`{"name": "Fix SSO", "due_date": null}`), &update); err != nil {
+		log.Fatal(err)
+	}
+	task, err := sampleClient().Tasks.Update(context.Background(), clickup.TaskID(clickuptest.TaskID), update)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Printf("%s is %s, and has a due date: %t\n", task.Name, task.Priority, !task.DueDate.IsZero())
+	// Output: Fix SSO is urgent, and has a due date: false
+}
+
+// A bot announces each change of status once, although ClickUp delivers it twice.
+func ExampleWebhookHandler() {
+	ctx, fake := context.Background(), clickuptest.New()
+	fake.SetWebhookRepeats(1)
+	client, err := clickup.New(clickup.Config{Token: clickuptest.Token, Transport: fake.Transport()})
+	if err != nil {
+		log.Fatal(err)
+	}
+	mux := http.NewServeMux()
+	bot := httptest.NewServer(mux)
+	defer bot.Close()
+
+	hook, err := client.Webhooks.Create(ctx, clickuptest.WorkspaceID, clickup.WebhookCreate{
+		Endpoint: bot.URL + "/clickup", Events: []clickup.EventType{clickup.EventTaskStatusUpdated},
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	mux.Handle("/clickup", clickup.WebhookHandler{
+		Secret: hook.Secret,
+		Seen:   &clickup.SeenEvents{},
+		Handle: func(_ context.Context, event clickup.Event) error {
+			for _, item := range event.History {
+				before, after, err := clickup.Changed[clickup.Status](item)
+				if err != nil {
+					return err
+				}
+				fmt.Printf("%s moved %s from %s to %s\n", item.User.Username, event.TaskID, before.Name, after.Name)
+			}
+			return nil
+		},
+	})
+
+	if _, err := client.Tasks.Update(ctx, clickup.TaskID(clickuptest.TaskID), clickup.TaskUpdate{Status: clickup.Set("review")}); err != nil {
+		log.Fatal(err)
+	}
+	// Output: Alex Rivera moved 86a000001 from in progress to review
 }

@@ -25,6 +25,7 @@ type List struct {
 	Folder           Container `json:"folder"`
 	Space            Container `json:"space"`
 	Archived         bool      `json:"archived"`
+	Deleted          bool      `json:"deleted"`
 	OverrideStatuses bool      `json:"override_statuses"`
 	Statuses         []Status  `json:"statuses"` // listings may leave these out; Get has them
 	InboundAddress   string    `json:"inbound_address"`
@@ -65,11 +66,15 @@ func (s ListService) List(ctx context.Context, in Location, which Listing) ([]Li
 	return fetch[[]List](ctx, s.c.get(in.path("list"), in.id).fail(in.mustBe("folder", "space")).query(which).under("lists"))
 }
 
-// Get returns a list with its statuses.
+// Get returns a list with its statuses. ClickUp goes on serving a deleted list, which is returned with [ErrNotFound].
 //
 // ClickUp operation: GetList.
 func (s ListService) Get(ctx context.Context, listID string) (List, error) {
-	return fetch[List](ctx, s.c.get("/v2/list/{list_id}", listID))
+	list, err := fetch[List](ctx, s.c.get("/v2/list/{list_id}", listID))
+	if err == nil && list.Deleted {
+		err = fmt.Errorf("list %s (%q) was deleted: %w", listID, list.Name, ErrNotFound)
+	}
+	return list, err
 }
 
 // ListCreate is a list to create. Only Name is required.

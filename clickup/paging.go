@@ -11,7 +11,8 @@ import (
 
 // taskPages lists tasks by page number, as all three task queries do.
 func taskPages(r request) pagination.Pager[Task] {
-	const fullPage = 100
+	// A page of 99 has been seen with more behind it, so without last_page only a page under half full is the end.
+	const halfPage = 50
 	type reply struct {
 		Tasks    []Task `json:"tasks"`
 		LastPage *bool  `json:"last_page"`
@@ -19,7 +20,7 @@ func taskPages(r request) pagination.Pager[Task] {
 	return pagination.ByPage(func(t Task) string { return t.ID }, func(ctx context.Context, page int) ([]Task, bool, error) {
 		got, err := fetch[reply](ctx, r.param("page", strconv.Itoa(page)).with("tasks"))
 		if got.LastPage == nil {
-			return got.Tasks, len(got.Tasks) < fullPage, err
+			return got.Tasks, len(got.Tasks) < halfPage, err
 		}
 		return got.Tasks, *got.LastPage, err
 	}).FetchAhead(r.client.conn.budget.ample)

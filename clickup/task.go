@@ -1,6 +1,7 @@
 package clickup
 
 import (
+	"cmp"
 	"context"
 	"slices"
 )
@@ -38,7 +39,7 @@ type Task struct {
 	GroupAssignees  []Group      `json:"group_assignees"`
 	Watchers        []User       `json:"watchers"`
 	Tags            []Tag        `json:"tags"`
-	Checklists      []Checklist  `json:"checklists"`
+	Checklists      []Checklist  `json:"checklists"` // only from Get: a listing always has none
 	CustomFields    []Field      `json:"custom_fields"`
 	Attachments     []Attachment `json:"attachments"` // only from Get
 	Parent          string       `json:"parent"`
@@ -57,6 +58,21 @@ type Task struct {
 
 // Ref names the task in a request.
 func (t Task) Ref() TaskRef { return TaskID(t.ID) }
+
+// Finished reports whether the task's status is of the type done or closed.
+func (t Task) Finished() bool { return t.Status.Type == StatusDone || t.Status.Type == StatusClosed }
+
+// AssigneeNames returns the names of the people, and then of the groups, that the task is assigned to.
+func (t Task) AssigneeNames() []string {
+	var names []string
+	for _, person := range t.Assignees {
+		names = append(names, person.DisplayName())
+	}
+	for _, group := range t.GroupAssignees {
+		names = append(names, cmp.Or(group.Name, group.ID))
+	}
+	return names
+}
 
 // TaskOptions asks for more of a task.
 type TaskOptions struct {

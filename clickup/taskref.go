@@ -29,6 +29,12 @@ func (r TaskRef) String() string { return r.id }
 // MarshalText writes the id.
 func (r TaskRef) MarshalText() ([]byte, error) { return []byte(r.id), nil }
 
+// UnmarshalText reads ClickUp's own id. A custom id does not survive as text, which lacks its workspace.
+func (r *TaskRef) UnmarshalText(text []byte) error {
+	*r = TaskID(string(text))
+	return nil
+}
+
 // about notes the tasks that a request names. ClickUp has one switch that makes it read
 // every task id of a request as a custom id, so the two styles cannot be mixed.
 func (r request) about(tasks ...TaskRef) request {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -31,6 +32,17 @@ type TimeEntry struct {
 	Source      string       `json:"source"`
 	DateUpdated Time         `json:"at"`
 	Approval    TimeApproval `json:"approval"`
+}
+
+// Running reports whether the entry is a timer that has not been stopped.
+func (e TimeEntry) Running() bool { return e.Duration < 0 }
+
+// Elapsed returns the entry's duration, or for a running timer the time from its start until now.
+func (e TimeEntry) Elapsed(now time.Time) time.Duration {
+	if e.Running() {
+		return max(now.Sub(e.Start.Time), 0)
+	}
+	return time.Duration(e.Duration)
 }
 
 // TimeLocation is where an entry's task is. The names come with [TimeEntryOptions.LocationNames].
@@ -87,7 +99,24 @@ func (s TimeEntryService) List(ctx context.Context, workspaceID string, query Ti
 	if len(places) > 1 {
 		return nil, invalidf("give only one of a space, a folder, a list and a task")
 	}
-	return fetch[[]TimeEntry](ctx, s.c.get(timeEntries, workspaceID).aboutAny(query.Task).query(query).under("data"))
+	entries, err := fetch[[]TimeEntry](ctx, s.c.get(timeEntries, workspaceID).aboutAny(query.Task).query(query).under("data"))
+	if refusal, ok := errors.AsType[*Error](err); ok && refusal.Code == "TIMEENTRY_059" && len(query.Assignees) > 1 {
+		return s.listInTurn(ctx, workspaceID, query)
+	}
+	return entries, err
+}
+
+// listInTurn asks for one person at a time, since ClickUp refuses several to an OAuth token.
+func (s TimeEntryService) listInTurn(ctx context.Context, workspaceID string, query TimeEntryQuery) (all []TimeEntry, _ error) {
+	for _, person := range slices.Compact(slices.Sorted(slices.Values(query.Assignees))) {
+		query.Assignees = []int64{person}
+		entries, err := s.List(ctx, workspaceID, query)
+		if err != nil {
+			return nil, fmt.Errorf("the time entries of user %d: %w", person, err)
+		}
+		all = append(all, entries...)
+	}
+	return all, nil
 }
 
 // Get returns an entry.

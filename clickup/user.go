@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strconv"
 	"strings"
 )
 
@@ -143,3 +144,6 @@ func (s UserService) Update(ctx context.Context, workspaceID string, userID int6
 func (s UserService) Remove(ctx context.Context, workspaceID string, userID int64) error {
 	return s.c.delete("/v2/team/{team_id}/user/{user_id}", workspaceID, userID).do(ctx)
 }
+
+// DisplayName returns the person's name, or for one who has yet to join their email, or else their id.
+func (u User) DisplayName() string { return cmp.Or(u.Username, u.Email, strconv.FormatInt(u.ID, 10)) }

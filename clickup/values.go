@@ -3,6 +3,7 @@ package clickup
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 
@@ -54,6 +55,23 @@ func (o Optional[T]) MarshalJSON() ([]byte, error) {
 	return json.Marshal(o.value)
 }
 
+// UnmarshalJSON reads null as [Null], and anything else as [Set]. A key that is left out leaves o alone,
+// so with the omitzero tag an update survives being stored as JSON.
+func (o *Optional[T]) UnmarshalJSON(data []byte) error { return o.unmarshalWith(json.Unmarshal, data) }
+
+func (o *Optional[T]) unmarshalWith(unmarshal func([]byte, any) error, data []byte) error {
+	if string(data) == "null" {
+		*o = Null[T]()
+		return nil
+	}
+	var value T
+	if err := unmarshal(data, &value); err != nil {
+		return err
+	}
+	*o = Set(value)
+	return nil
+}
+
 // Change adds to a set and removes from it.
 type Change[T any] struct {
 	Add    []T
@@ -66,6 +84,16 @@ func (c Change[T]) IsZero() bool { return len(c.Add)+len(c.Remove) == 0 }
 // MarshalJSON writes both halves, as ClickUp requires.
 func (c Change[T]) MarshalJSON() ([]byte, error) {
 	return json.Marshal(map[string][]T{"add": orEmpty(c.Add), "rem": orEmpty(c.Remove)})
+}
+
+// UnmarshalJSON reads what [Change.MarshalJSON] writes.
+func (c *Change[T]) UnmarshalJSON(data []byte) error {
+	var halves struct{ Add, Rem, Remove []T }
+	if err := json.Unmarshal(data, &halves); err != nil {
+		return err
+	}
+	*c = Change[T]{Add: slices.Concat(halves.Add), Remove: slices.Concat(halves.Rem, halves.Remove)}
+	return nil
 }
 
 // Time is an instant, which ClickUp writes in epoch milliseconds. The zero value means none.

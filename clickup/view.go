@@ -25,9 +25,11 @@ type View struct {
 	Protected   bool   `json:"protected"`
 	CreatorID   int64  `json:"creator"`
 	DateCreated Time   `json:"date_created"`
+	// BuiltIn is set by [ViewService.List] on the views that every space, folder and list has.
+	BuiltIn bool `json:"-"`
 }
 
-// List returns the views at one level of the hierarchy.
+// List returns the views at one level of the hierarchy: those that people saved, then the built-in ones, such as List and Board.
 //
 // ClickUp operations: GetTeamViews, GetSpaceViews, GetFolderViews, GetListViews.
 func (s ViewService) List(ctx context.Context, in Location) ([]View, error) {
@@ -36,10 +38,21 @@ func (s ViewService) List(ctx context.Context, in Location) ([]View, error) {
 		View
 		Wrapped *View `json:"view"`
 	}
-	items, err := fetch[[]listed](ctx, s.c.get(in.path("view"), in.id).under("views"))
+	reply, err := fetch[struct {
+		Saved   []listed          `json:"views"`
+		BuiltIn map[string]listed `json:"required_views"` // by type, and null for one that is not in use
+	}](ctx, s.c.get(in.path("view"), in.id).with("views"))
 	var views []View
-	for _, item := range items {
+	for _, item := range reply.Saved {
 		views = append(views, *cmp.Or(item.Wrapped, &item.View))
+	}
+	for _, kind := range slices.Sorted(maps.Keys(reply.BuiltIn)) {
+		item := reply.BuiltIn[kind]
+		view := *cmp.Or(item.Wrapped, &item.View)
+		view.BuiltIn = true
+		if view.ID != "" && !slices.ContainsFunc(views, func(v View) bool { return v.ID == view.ID }) {
+			views = append(views, view)
+		}
 	}
 	return views, err
 }
@@ -51,7 +64,7 @@ func (s ViewService) Get(ctx context.Context, viewID string) (View, error) {
 	return fetch[View](ctx, s.c.get("/v2/view/{view_id}", viewID).under("view"))
 }
 
-// Tasks lists the tasks that a view shows.
+// Tasks lists the tasks that a view shows, without their descriptions or checklists.
 //
 // ClickUp operation: GetViewTasks.
 func (s ViewService) Tasks(viewID string) pagination.Pager[Task] {

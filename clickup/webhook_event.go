@@ -57,8 +57,24 @@ type Event struct {
 	History     []HistoryItem `json:"history_items"` // some events have none
 }
 
-// HistoryItem is one change that an event reports. A delivery can come more than once:
-// the webhook's id and the item's together identify it.
+// Key is the same for an event and its repeats, and for no other: store it to drop repeats
+// across processes. It is empty for an event with no history, which cannot be told from a new one.
+func (e Event) Key() string {
+	// The type is part of it because one change is reported under several.
+	key := e.WebhookID + ":" + string(e.Type)
+	for _, item := range e.History {
+		if item.ID == "" {
+			return ""
+		}
+		key += ":" + item.ID
+	}
+	if len(e.History) == 0 {
+		return ""
+	}
+	return key
+}
+
+// HistoryItem is one change that an event reports.
 type HistoryItem struct {
 	Raw
 	ID          string  `json:"id"`

@@ -24,6 +24,9 @@ type WebhookHandler struct {
 	// Handle gets each event whose signature is good. It has about 7 seconds.
 	// After an error ClickUp delivers the event again, up to five times in all.
 	Handle func(context.Context, Event) error
+	// Seen, if set, keeps Handle from getting an event that it has handled before. ClickUp
+	// can deliver an event twice, as it does when the first answer is slow.
+	Seen *SeenEvents
 	// MaxBytes is DefaultMaxEventBytes if zero.
 	MaxBytes int64
 	// Logger is told why a delivery was refused or failed.
@@ -66,6 +69,9 @@ func (h WebhookHandler) receive(w http.ResponseWriter, r *http.Request) (int, er
 	var event Event
 	if Unmarshal(body, &event) != nil || event.Type == "" {
 		return http.StatusBadRequest, errors.New("the delivery is not a ClickUp event")
+	}
+	if h.Seen != nil {
+		return http.StatusInternalServerError, h.Seen.once(r.Context(), event, h.Handle)
 	}
 	return http.StatusInternalServerError, h.Handle(r.Context(), event)
 }

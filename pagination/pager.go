@@ -1,11 +1,11 @@
-// Package pagination walks paged APIs lazily, whichever way they page.
+// Package pagination reads paged APIs lazily, whichever way they page.
 //
 // Describe an endpoint with [ByPage], [ByCursor], [ByStartID] or [ByBody], then read it
 // an item at a time with [Pager.All], a page at a time with [Pager.Pages], or within
 // bounds, and resumably, with [Pager.Collect]. Nothing is fetched until then.
 //
-// Each constructor takes a key that identifies an item. It is how a walk drops items
-// that slid from one page to the next, and ends when a server repeats itself.
+// Each constructor takes a key that identifies an item. It is how a walk, which is one pass
+// over a listing, drops items that slid from one page to the next, and ends when a server repeats itself.
 package pagination
 
 import (
@@ -43,12 +43,13 @@ type Page[T any] struct {
 // Pager is a listing that has not been read yet. It is a value: it can be
 // walked any number of times, at once too, and its methods return changed copies.
 type Pager[T any] struct {
-	style Style
-	key   func(T) string
-	fetch func(context.Context, Position) (Page[T], error)
-	start Position
-	keep  func(T) bool
-	ample func() bool
+	style   Style
+	key     func(T) string
+	fetch   func(context.Context, Position) (Page[T], error)
+	start   Position
+	keep    func(T) bool
+	prepare func(context.Context, []T) error
+	ample   func() bool
 }
 
 // ByPage describes an API with numbered pages, from 0.
@@ -106,6 +107,21 @@ func (p Pager[T]) From(start Position) Pager[T] {
 func (p Pager[T]) Filter(keep func(T) bool) Pager[T] {
 	earlier := p.keep
 	p.keep = func(item T) bool { return (earlier == nil || earlier(item)) && keep(item) }
+	return p
+}
+
+// Prepare has each page's items pass through prepare before any filter sees them, so that it can
+// look up what a filter will need. If it fails, so does that page. It must not change the items.
+func (p Pager[T]) Prepare(prepare func(ctx context.Context, items []T) error) Pager[T] {
+	earlier := p.prepare
+	p.prepare = func(ctx context.Context, items []T) error {
+		if earlier != nil {
+			if err := earlier(ctx, items); err != nil {
+				return err
+			}
+		}
+		return prepare(ctx, items)
+	}
 	return p
 }
 

@@ -79,6 +79,9 @@ func (w *walk[T]) stop() {
 // next fetches a page and takes out what was seen before.
 func (w *walk[T]) next() (Page[T], error) {
 	page, err := w.fetchNext()
+	if err == nil && w.prepare != nil {
+		err = w.prepare(w.ctx, page.Items)
+	}
 	if err != nil {
 		return Page[T]{}, err
 	}

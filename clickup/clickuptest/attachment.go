@@ -11,7 +11,10 @@ import (
 	"strings"
 )
 
-const maxUpload = 1 << 30
+const (
+	maxUpload = 1 << 30
+	maxKept   = 8 << 20 // a larger file is only counted
+)
 
 func attachmentRoutes() routes {
 	return routes{
@@ -21,7 +24,7 @@ func attachmentRoutes() routes {
 	}
 }
 
-// form is what is left of a multipart body once its files have been counted.
+// form is what is left of a multipart body once it has been read.
 type form struct {
 	files    []upload
 	filename string // replaces the file's own name
@@ -30,6 +33,7 @@ type form struct {
 type upload struct {
 	part, name, mimeType string
 	size                 int64
+	content              []byte // nil for a file over maxKept
 }
 
 func (f *form) size() (total int64) {
@@ -60,52 +64,63 @@ func readForm(parts *multipart.Reader) (*form, error) {
 			}
 			continue
 		}
-		size, err := io.Copy(io.Discard, io.LimitReader(part, maxUpload+1))
+		content, err := io.ReadAll(io.LimitReader(part, maxKept))
 		if err != nil {
 			return f, err
+		}
+		rest, err := io.Copy(io.Discard, io.LimitReader(part, maxUpload))
+		if err != nil {
+			return f, err
+		}
+		size := int64(len(content)) + rest
+		if rest > 0 {
+			content = nil
 		}
 		if size > maxUpload {
 			return f, errors.New("a file may be 1 GB at most")
 		}
-		f.files = append(f.files, upload{part.FormName(), part.FileName(), part.Header.Get("Content-Type"), size})
+		f.files = append(f.files, upload{part.FormName(), part.FileName(), part.Header.Get("Content-Type"), size, content})
 	}
 }
 
 type attachment struct {
-	ID        string `json:"id"`
-	Version   int    `json:"version"`
-	Date      millis `json:"date"`
-	MimeType  string `json:"mimetype"`
-	User      *user  `json:"user"`
-	URLWQuery string `json:"url_w_query"`
-	URLWHost  string `json:"url_w_host"`
-	Deleted   bool   `json:"deleted"`
-	Hidden    bool   `json:"hidden"`
+	ID        string  `json:"id"`
+	Version   int     `json:"version"`
+	Date      millis  `json:"date"`
+	MimeType  string  `json:"mimetype"`
+	User      *user   `json:"user"`
+	URLWQuery fileURL `json:"url_w_query"`
+	URLWHost  fileURL `json:"url_w_host"`
+	Deleted   bool    `json:"deleted"`
+	Hidden    bool    `json:"hidden"`
 	fileFacts
+	content []byte
 }
 
 // fileFacts is what v2 and v3 say alike.
 type fileFacts struct {
-	Title           string     `json:"title"`
-	Extension       string     `json:"extension"`
-	Size            int64      `json:"size"`
-	ParentID        string     `json:"parent_id"`
-	URL             string     `json:"url"`
-	ThumbnailSmall  nullString `json:"thumbnail_small"`
-	ThumbnailMedium nullString `json:"thumbnail_medium"`
-	ThumbnailLarge  nullString `json:"thumbnail_large"`
+	Title           string   `json:"title"`
+	Extension       string   `json:"extension"`
+	Size            int64    `json:"size"`
+	ParentID        string   `json:"parent_id"`
+	URL             fileURL  `json:"url"`
+	ThumbnailSmall  *fileURL `json:"thumbnail_small"`
+	ThumbnailMedium *fileURL `json:"thumbnail_medium"`
+	ThumbnailLarge  *fileURL `json:"thumbnail_large"`
 }
 
 func (c *call) newAttachment(parentID string, file upload) *attachment {
 	id, extension := c.newUUID(), path.Ext(file.name)
-	link := "https://attachments.example.com/" + id + "/" + url.PathEscape(file.name)
+	link := fileURL{c.Server, filesPath + id + "/" + url.PathEscape(file.name)}
 	a := &attachment{
-		ID: id + extension, Date: c.now, MimeType: file.mimeType, User: c.user, URLWQuery: link + "?view=open", URLWHost: link,
+		ID: id + extension, Date: c.now, MimeType: file.mimeType, User: c.user, content: file.content,
+		URLWQuery: fileURL{c.Server, link.path + "?view=open"}, URLWHost: link,
 		fileFacts: fileFacts{Title: file.name, Extension: strings.TrimPrefix(extension, "."), Size: file.size, ParentID: parentID, URL: link},
 	}
 	if strings.HasPrefix(file.mimeType, "image/") {
-		a.ThumbnailSmall, a.ThumbnailMedium, a.ThumbnailLarge = nullString(link), nullString(link), nullString(link)
+		a.ThumbnailSmall, a.ThumbnailMedium, a.ThumbnailLarge = &link, &link, &link
 	}
+	c.files[id] = a
 	return a
 }
 

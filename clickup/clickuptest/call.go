@@ -26,6 +26,8 @@ type call struct {
 	token string
 	user  *user
 	now   millis
+
+	outbox []delivery // sent once the lock is released
 }
 
 func (c *call) v3() bool { return strings.HasPrefix(c.path, "/v3/") }

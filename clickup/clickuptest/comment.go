@@ -138,8 +138,13 @@ func (ws *workspace) runText(raw json.RawMessage) string {
 		Type, Text string
 		User       struct{ ID integer }
 	}](raw)
-	if m := ws.member(int64(run.User.ID)); run.Type == "tag" && m != nil {
+	switch m := ws.member(int64(run.User.ID)); {
+	case run.Type == "tag" && m != nil:
 		return "@" + string(m.Username)
+	case run.Type == "table-embed":
+		return "undefined"
+	case run.Type == "frame":
+		return ""
 	}
 	return run.Text
 }
@@ -157,6 +162,10 @@ func (c *call) newComment(on subject, body commentBody) *comment {
 // createComment answers with a number for the id that listings give as a string.
 func createComment(c *call) any {
 	cm := c.newComment(c.subject(), decode[commentBody](c))
+	if t := c.tasks[cm.thread]; t != nil { // whether a reply does the same is not known
+		c.edit(t, func(*task) {})
+	}
+	c.announceComment("taskCommentPosted", cm)
 	return struct {
 		ID     int64  `json:"id"`
 		HistID string `json:"hist_id"`
@@ -170,6 +179,7 @@ func updateComment(c *call) any {
 		fail(http.StatusUnauthorized, "COMM_047", "Only the author can edit a comment")
 	}
 	revise(c, cm, c.lag.Comments, func(cm *comment) { c.changeComment(cm, body) })
+	c.announceComment("taskCommentUpdated", cm)
 	return done{}
 }
 

@@ -15,6 +15,7 @@ type controls struct {
 	plan      Plan
 	off       map[Feature]bool
 	faults    []*Fault
+	repeats   int // extra deliveries of each webhook event
 }
 
 func (s *Server) locked(f func()) {
@@ -110,11 +111,13 @@ type Feature int
 
 // The features, and what happens while each is off.
 const (
-	MultipleLists Feature = iota + 1 // adding a task to another list answers 200 and does nothing
-	TimeInStatus                     // its two endpoints answer 400
-	Subfolders                       // a folder in a folder is refused
-	TagsOnCreate                     // creating a task ignores its tags
-	Storage                          // uploads get GBUSED_005, as in a full workspace
+	MultipleLists            Feature = iota + 1 // adding a task to another list answers 200 and does nothing
+	TimeInStatus                                // its two endpoints answer 400
+	Subfolders                                  // a folder in a folder is refused
+	TagsOnCreate                                // creating a task ignores its tags
+	Storage                                     // uploads get GBUSED_005, as in a full workspace
+	FullPages                                   // a page of tasks holds 99, even with more behind it
+	TagsAndFieldsUpdateTasks                    // changing a task's tags or custom fields does not move its date_updated
 )
 
 // SetFeature switches a feature on or off in every workspace.

@@ -148,12 +148,12 @@ func setField(c *call) any {
 	if c.plan == Free && ws.fieldWrites >= 60 {
 		fail(http.StatusForbidden, "PAYWALL_004", "Your plan is limited to 60 usages of feature, 60 usage.")
 	}
-	c.edit(t, func(t *task) { c.setValue(t, f, decode[fieldBody](c)) })
+	c.editTagsOrFields(t, func(t *task) { c.setValue(t, f, decode[fieldBody](c)) })
 	ws.fieldWrites++
 	return done{}
 }
 
 func clearField(c *call) any {
-	c.edit(c.task(), func(t *task) { t.storeValue(t.field(c.params["field"]), nil) })
+	c.editTagsOrFields(c.task(), func(t *task) { t.storeValue(t.field(c.params["field"]), nil) })
 	return done{}
 }

@@ -13,9 +13,9 @@ func listRoutes() routes {
 		"GET /v2/space/{space}/list":    getLists,
 		"POST /v2/folder/{folder}/list": create,
 		"POST /v2/space/{space}/list":   create,
-		"GET /v2/list/{list}":           func(c *call) any { return c.listDetail(c.list()) },
+		"GET /v2/list/{list}":           getList,
 		"PUT /v2/list/{list}":           updateList,
-		"DELETE /v2/list/{list}":        deletePlace,
+		"DELETE /v2/list/{list}":        deleteList,
 	}
 }
 
@@ -40,6 +40,7 @@ func (c *call) newList(f *folder, id, name string) *list {
 	l := &list{place: f.child(kindList, id, name), folder: f}
 	l.orderIndex = count(c.lists, func(other *list) bool { return other.holder() == l.holder() })
 	c.lists = append(c.lists, l)
+	c.announceList("listCreated", l)
 	return l
 }
 
@@ -124,7 +125,21 @@ func (c *call) listDetail(l *list) listDetail {
 		grouped.Group = group
 		return &grouped
 	})
-	return listDetail{listReply: r, Status: r.Status, InboundAddress: "a.t." + l.id + "@tasks.example.com"}
+	return listDetail{listReply: r, Status: r.Status, Deleted: l.deleted, InboundAddress: "a.t." + l.id + "@tasks.example.com"}
+}
+
+// getList answers 200 for a deleted list too.
+func getList(c *call) any {
+	deleted := find(c.lists, func(l *list) bool { return l.id == c.params["list"] && l.deleted && c.seesObject(l.id, l.parent) })
+	if deleted != nil {
+		return c.listDetail(deleted)
+	}
+	return c.listDetail(c.list())
+}
+
+func deleteList(c *call) any {
+	c.announceList("listDeleted", c.list())
+	return deletePlace(c)
 }
 
 func getLists(c *call) any {
@@ -196,8 +211,10 @@ func (c *call) folderFor(in *place) *folder {
 
 func updateList(c *call) any {
 	l, body := c.list(), decode[listBody](c)
+	before := *l
 	l.listSettings = c.changedSettings(l.ws, l.listSettings, body)
 	l.name = cmp.Or(body.Name, l.name)
 	body.Archived.apply(&l.archived)
+	c.announceListEdit(&before, l)
 	return c.listDetail(l)
 }

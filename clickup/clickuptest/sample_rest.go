@@ -60,8 +60,11 @@ func (c *call) addSampleRest(now time.Time) {
 
 	post(Token, "/v2/list/"+SprintListID+"/view", `{"name":"Sprint board","type":"board"}`)
 	post(Token, "/v2/space/"+SpaceID+"/view", `{"name":"Stand-up","type":"conversation"}`)
+	updated := c.tasks[TaskID].updated
 	post(Token, v2+"/time_entries", `{"description":"Tracing the timeout","tid":%q,"start":%d,"duration":5400000,"billable":true,"tags":[{"name":"debugging"}]}`, TaskID, in(-day))
+	c.tasks[TaskID].updated = updated // the sample has no change as recent as its own making
 	post(Token, v2+"/time_entries", `{"description":"Sprint planning","start":%d,"duration":1800000}`, in(-3*day))
 	post(Token, v2+"/group", `{"name":"Backend","members":[%d,%d]}`, UserID, MemberID)
 	post(Token, v2+"/webhook", `{"endpoint":"https://example.com/clickup","events":["taskCreated","taskStatusUpdated"]}`)
+	ws.webhooks[0].onlyListed = true
 }

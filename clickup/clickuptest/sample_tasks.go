@@ -8,6 +8,10 @@ Signing in with SSO **fails** once the session is an hour old. See the [incident
 
 ![The error page](https://example.com/images/login-error.png)`
 
+// samplePNG is an image of one pixel.
+const samplePNG = "\x89PNG\x0d\x0a\x1a\x0a\x00\x00\x00\x0dIHDR\x00\x00\x00\x01\x00\x00\x00\x01\x08\x02\x00\x00\x00\x90\x77S\xde" +
+	"\x00\x00\x00\x0cIDAT\x78\x9c\x63\xf8\xca\xc0\x00\x00\x02\xe3\x00\xf6\xde\x01\x99H\x00\x00\x00\x00IEND\xaeB\x60\x82"
+
 func (c *call) addSampleTasks(now time.Time) {
 	in := func(days int) time.Time {
 		return c.date(toMillis(now.In(c.zone).AddDate(0, 0, days)), false).time()
@@ -59,7 +63,7 @@ func (c *call) addSampleTasks(now time.Time) {
 	steps := c.newChecklist(t, "Before closing")
 	c.newChecklistItem(steps, "Reproduce on staging", nil).Resolved = true
 	c.newChecklistItem(steps, "Tell the affected customers", c.user).OrderIndex = 2.5 // as after dragging it
-	c.attach(t, c.newAttachment(t.id, upload{name: "login-error.png", mimeType: "image/png", size: 48213}))
+	c.attach(t, c.newAttachment(t.id, upload{name: "login-error.png", mimeType: "image/png", size: int64(len(samplePNG)), content: []byte(samplePNG)}))
 
 	say := func(who integer, thread, text string) {
 		author := *c
@@ -71,4 +75,5 @@ func (c *call) addSampleTasks(now time.Time) {
 	say(UserID, CommentID, "Does it happen with password sign-in too?")
 	say(MemberID, CommentID, "No, only with SSO.")
 	say(AdminID, t.id, "This blocks the release, so please take it first.")
+	t.updated = c.now
 }

@@ -10,16 +10,19 @@ import (
 // seed runs f as the owner of the workspace that holds the place with this id.
 func (s *Server) seed(placeID string, f func(*call, *place)) {
 	s.locked(func() {
-		places := slices.Concat(
-			each(s.workspaces, func(ws *workspace) *place { return &ws.place }),
-			each(s.spaces, func(sp *space) *place { return &sp.place }),
-			each(s.folders, func(f *folder) *place { return &f.place }),
-			each(s.lists, func(l *list) *place { return &l.place }),
-		)
-		in := find(places, func(p *place) bool { return p.id == placeID && !p.gone() })
+		in := find(s.places(), func(p *place) bool { return p.id == placeID && !p.gone() })
 		demand(in != nil, "no workspace, space, folder or list has the id %q", placeID)
 		f(&call{Server: s, direct: true, user: in.ws.members[0].user, now: toMillis(s.clock())}, in)
 	})
+}
+
+func (s *Server) places() []*place {
+	return slices.Concat(
+		each(s.workspaces, func(ws *workspace) *place { return &ws.place }),
+		each(s.spaces, func(sp *space) *place { return &sp.place }),
+		each(s.folders, func(f *folder) *place { return &f.place }),
+		each(s.lists, func(l *list) *place { return &l.place }),
+	)
 }
 
 // Member is a person with a token of their own.

@@ -19,11 +19,13 @@ type Task struct {
 	TypeID      int64
 	Creator     int64 // by default the workspace's owner
 	Assignees   []int64
+	Groups      []string // the names of the user groups that it is assigned to
 	Tags        []string
 	Parent      string
 	DependsOn   []string
 	Archived    bool
 	Estimate    time.Duration
+	Points      float64
 
 	Created, Start, Due time.Time // kept exactly; Created is by default now
 
@@ -53,6 +55,10 @@ func (c *call) seedTask(l *list, spec Task) *task {
 	t.priority, t.estimate = integer(spec.Priority), integer(spec.Estimate.Milliseconds())
 	demandPriority(t.priority)
 	t.creator, t.assignees = cmp.Or(l.ws.person(integer(spec.Creator)), c.user), l.ws.people(integers(spec.Assignees))
+	for _, name := range spec.Groups {
+		t.groups = with(t.groups, found(find(l.ws.groups, func(g *group) bool { return g.Name == name }), "Group "+name))
+	}
+	t.points = orNil(spec.Points)
 	t.describe(&spec.Description, nil)
 	if spec.Status != "" {
 		demand(l.status(spec.Status) != nil, "list %q has no status %q", l.name, spec.Status)
@@ -96,6 +102,12 @@ func (s *Server) Task(id string) (Task, bool) {
 		Comments:  each((&call{Server: s, direct: true}).thread(id), func(cm *comment) string { return cm.Text }),
 		DependsOn: without(each(t.dependencies, func(d *dependency) string { return d.DependsOn }), id),
 		Fields:    map[string]any{},
+	}
+	for _, g := range t.groups {
+		out.Groups = append(out.Groups, g.Name)
+	}
+	if t.points != nil {
+		out.Points = *t.points
 	}
 	if t.parent != nil {
 		out.Parent = t.parent.id

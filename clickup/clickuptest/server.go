@@ -12,14 +12,15 @@ import (
 	"time"
 )
 
-// maxBody bounds a JSON request. Uploads are not held, and have a limit of their own.
+// maxBody bounds a JSON request. Uploads have a limit of their own.
 const maxBody = 32 << 20
 
-// Server is a ClickUp in memory. It is safe for concurrent use and starts no goroutines.
+// Server is a ClickUp in memory. It is safe for concurrent use, and leaves no goroutine running.
 type Server struct {
-	routes []route
-	clock  func() time.Time
-	zone   *time.Location
+	routes           []route
+	clock            func() time.Time
+	zone             *time.Location
+	webhookTransport http.RoundTripper
 
 	mu sync.Mutex
 	controls
@@ -27,6 +28,7 @@ type Server struct {
 	counters map[string]int64
 	revision int64 // rises with everything that may have changed state
 	sorted   sortedTasks
+	origin   string // the scheme and host that the last request came to
 
 	tokens     map[string]*user
 	users      []*user
@@ -38,6 +40,7 @@ type Server struct {
 	comments   map[string]*comment
 	threads    map[string][]*comment // by the id of what is commented on, oldest first
 	checklists map[string]*checklist
+	files      map[string]*attachment // by the id in their URL
 }
 
 // An Option sets what must be known before the sample is built.
@@ -64,6 +67,8 @@ func New(opts ...Option) *Server {
 		comments:   map[string]*comment{},
 		threads:    map[string][]*comment{},
 		checklists: map[string]*checklist{},
+		files:      map[string]*attachment{},
+		origin:     "https://attachments.example.com",
 	}
 	for _, opt := range opts {
 		opt(s)
@@ -74,10 +79,15 @@ func New(opts ...Option) *Server {
 
 // ServeHTTP answers one API request.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if strings.HasPrefix(r.URL.Path, filesPath) {
+		s.serveFile(w, r)
+		return
+	}
 	c := s.newCall(r.Method, r.URL, r.Header.Get("Authorization"))
 	c.read(r)
 
 	s.mu.Lock()
+	s.origin = originOf(r)
 	entry := s.log.add(c)
 	fault := s.takeFault(c.method, c.path)
 	wait := s.latency
@@ -98,6 +108,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 	entry.Status = out.status
 	s.mu.Unlock()
+	s.deliver(c.outbox)
 
 	if fault.AfterWrite {
 		pause(r.Context(), fault.Delay)
@@ -119,8 +130,9 @@ func (s *Server) Do(token, method, path, body string) (status int, reply []byte)
 	c := s.newCall(method, u, token)
 	c.body, c.direct = []byte(body), true
 	s.mu.Lock()
-	defer s.mu.Unlock()
 	out := c.serve(http.Header{})
+	s.mu.Unlock()
+	s.deliver(c.outbox)
 	return out.status, out.body
 }
 

@@ -78,11 +78,11 @@ func deleteTag(c *call) any {
 }
 
 func tagTask(c *call) any {
-	c.edit(c.task(), func(t *task) { c.addTags(t, c.params["tag"]) })
+	c.editTagsOrFields(c.task(), func(t *task) { c.addTags(t, c.params["tag"]) })
 	return done{}
 }
 
 func untagTask(c *call) any {
-	c.edit(c.task(), func(t *task) { t.tags = without(t.tags, findTag(t.tags, c.params["tag"])) })
+	c.editTagsOrFields(c.task(), func(t *task) { t.tags = without(t.tags, findTag(t.tags, c.params["tag"])) })
 	return done{}
 }

@@ -109,6 +109,7 @@ func (c *call) saveTask(t *task) *task {
 	}
 	c.tasks[t.id] = t
 	ws.tasks, t.list.tasks = insertTask(ws.tasks, t), insertTask(t.list.tasks, t)
+	c.announceNewTask(t)
 	return t
 }
 
@@ -116,10 +117,26 @@ func (c *call) taskLag() time.Duration { return max(c.lag.Lists, c.lag.Tasks) }
 
 // edit changes a task. date_updated always rises, even on a clock that stands still.
 func (c *call) edit(t *task, change func(*task)) {
-	revise(c, t, c.taskLag(), func(t *task) {
+	c.editQuietly(t, func(t *task) {
 		change(t)
 		t.updated = max(c.now, t.updated+1)
 	})
+}
+
+// editQuietly changes a task, but not its date_updated.
+func (c *call) editQuietly(t *task, change func(*task)) {
+	before := *t
+	revise(c, t, c.taskLag(), change)
+	c.announceEdit(&before, t)
+}
+
+// editTagsOrFields is for the changes on whose effect on date_updated ClickUp's users disagree.
+func (c *call) editTagsOrFields(t *task, change func(*task)) {
+	if c.off[TagsAndFieldsUpdateTasks] {
+		c.editQuietly(t, change)
+	} else {
+		c.edit(t, change)
+	}
 }
 
 func (c *call) task() *task { return c.taskByID(c.params["task"]) }

@@ -116,12 +116,16 @@ func (c *call) taskPage(ws *workspace, candidates []*task, f taskFilter) taskPag
 		}
 	}
 
-	page, skip := taskPage{Tasks: []taskReply{}, LastPage: new(true)}, number*tasksPerPage
+	size := tasksPerPage
+	if c.off[FullPages] {
+		size--
+	}
+	page, skip := taskPage{Tasks: []taskReply{}, LastPage: new(true)}, number*int64(size)
 	for t := range c.ordered(matching) {
 		if skip--; skip >= 0 {
 			continue
 		}
-		if len(page.Tasks) == tasksPerPage {
+		if len(page.Tasks) == size {
 			*page.LastPage = false
 			break
 		}

@@ -115,9 +115,10 @@ func (c *call) taskReply(t *task) taskReply {
 	return r
 }
 
-// taskRow is a task in a listing, where time_spent is a string unless it is 0.
+// taskRow is a task in a listing, where time_spent is a string unless it is 0, and checklists are always empty.
 func (c *call) taskRow(t *task) taskReply {
 	r := c.taskReply(t)
+	r.Checklists = []checklistReply{}
 	if t.spent != 0 {
 		r.Spent = itoa(t.spent)
 	}

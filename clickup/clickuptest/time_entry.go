@@ -78,19 +78,23 @@ func totalTime(entries []*timeEntry) (total int64) {
 	return total
 }
 
-func (e *timeEntry) save() {
+func (c *call) saveEntry(e *timeEntry) {
 	e.ws.timeEntries = with(e.ws.timeEntries, e)
-	e.ws.recount(e.task)
+	c.recount(e.task)
 }
 
-func (e *timeEntry) remove() {
+func (c *call) removeEntry(e *timeEntry) {
 	e.ws.timeEntries = without(e.ws.timeEntries, e)
-	e.ws.recount(e.task)
+	c.recount(e.task)
 }
 
-func (ws *workspace) recount(t *task) {
-	if t != nil {
-		t.spent = totalTime(ws.timeOn(t))
+// recount brings the time spent on a task up to date, which moves its date_updated.
+func (c *call) recount(t *task) {
+	if t == nil {
+		return
+	}
+	if spent := totalTime(t.list.ws.timeOn(t)); spent != t.spent {
+		c.edit(t, func(t *task) { t.spent = spent })
 	}
 }
 
@@ -106,6 +110,9 @@ func getTimeEntries(c *call) any {
 	}
 	from, to := c.number("start_date", int64(c.now)-(30*day).Milliseconds()), c.number("end_date", int64(c.now))
 	people := strings.Split(cmp.Or(c.query.Get("assignee"), itoa(c.user.ID)), ",")
+	if len(people) > 1 && c.token == OAuthToken {
+		fail(http.StatusForbidden, "TIMEENTRY_059", "You do not have access to these time entries")
+	}
 	entries := where(ws.timeEntries, func(e *timeEntry) bool {
 		return !e.running() && int64(e.start) >= from && int64(e.start) <= to && slices.Contains(people, itoa(e.user.ID)) &&
 			(len(scopes) == 0 || e.task != nil && (e.task.id == scopes[0] || e.task.list.within(scopes[0]))) &&
@@ -174,7 +181,7 @@ func createTimeEntry(c *call) any {
 	e := c.newTimeEntry(ws, cmp.Or(ws.person(body.Assignee), c.user))
 	e.setSpan(body.Start, cmp.Or(body.Stop, body.End), body.Duration)
 	c.changeTimeEntry(e, body)
-	e.save()
+	c.saveEntry(e)
 	r := c.timeEntryReply(e)
 	r.Start, r.Duration, r.At = int64(e.start), e.duration(), int64(e.at)
 	return keyed("data", r)
@@ -199,20 +206,20 @@ func updateTimeEntry(c *call) any {
 			e.changes = append(e.changes, change)
 		}
 	}
-	e.save()
-	e.ws.recount(old.task)
+	c.saveEntry(e)
+	c.recount(old.task)
 	return keyed("data", []timeEntryReply{c.timeEntryReply(e)})
 }
 
 func deleteTimeEntry(c *call) any {
 	e := found(c.timeEntry(), "Time entry")
-	e.remove()
+	c.removeEntry(e)
 	return keyed("data", []timeEntryReply{c.timerReply(e)})
 }
 
 func (c *call) stop(e *timeEntry) {
 	e.end, e.at = c.now, c.now
-	e.save()
+	c.saveEntry(e)
 }
 
 func startTimer(c *call) any {
@@ -222,7 +229,7 @@ func startTimer(c *call) any {
 		c.stop(running)
 	}
 	e.start = c.now
-	e.save()
+	c.saveEntry(e)
 	return keyed("data", c.timerReply(e))
 }
 

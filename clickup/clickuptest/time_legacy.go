@@ -44,18 +44,18 @@ func createInterval(c *call) any {
 	e := c.newTimeEntry(t.list.ws, c.user)
 	e.task = t
 	e.setSpan(cmp.Or(body.Start, c.now-millis(body.Time)), body.End, body.Time)
-	e.save()
+	c.saveEntry(e)
 	return keyed("id", e.id)
 }
 
 func updateInterval(c *call) any {
 	e, body := c.interval(), decode[intervalBody](c)
 	e.setSpan(cmp.Or(body.Start, e.start), body.End, cmp.Or(body.Time, integer(e.duration())))
-	e.save()
+	c.saveEntry(e)
 	return done{}
 }
 
 func deleteInterval(c *call) any {
-	c.interval().remove()
+	c.removeEntry(c.interval())
 	return done{}
 }

@@ -2,6 +2,7 @@ package clickuptest
 
 import (
 	"encoding/json"
+	"fmt"
 	"slices"
 	"strings"
 )
@@ -28,7 +29,8 @@ type view struct {
 	Created millis    `json:"date_created"`
 	Creator int64     `json:"creator"`
 	viewSettings
-	in *place
+	in      *place
+	builtIn bool
 }
 
 // viewSettings is what a create or update sends. The blocks are kept as they come.
@@ -69,6 +71,11 @@ func (c *call) sentSettings() viewSettings {
 }
 
 func (c *call) view() *view {
+	if parts := strings.Split(c.params["view"], "-"); len(parts) == 3 {
+		if in := find(c.places(), func(p *place) bool { return p.id == parts[1] }); in != nil {
+			c.builtInViews(in)
+		}
+	}
 	_, v := owned(c, "View", func(ws *workspace) *view {
 		return find(ws.views, func(v *view) bool { return v.ID == c.params["view"] && c.seesObject(v.ID, v.in) })
 	})
@@ -77,7 +84,35 @@ func (c *call) view() *view {
 
 func getViews(c *call) any {
 	in := c.place()
-	return keyed("views", where(in.ws.views, func(v *view) bool { return v.in == in && c.seesObject(v.ID, in) }))
+	var builtIn map[string]*view
+	if in.kind != kindWorkspace { // whose are known only from their URLs
+		builtIn = c.builtInViews(in)
+	}
+	return struct {
+		Views    []*view          `json:"views"`
+		Required map[string]*view `json:"required_views,omitempty"`
+	}{where(in.ws.views, func(v *view) bool { return v.in == in && !v.builtIn && c.seesObject(v.ID, in) }), builtIn}
+}
+
+// builtInViews returns the views that every place has, by type. They are made when first wanted.
+func (c *call) builtInViews(in *place) map[string]*view {
+	parent := parentRef{in.id, in.kind}
+	if in.kind == kindWorkspace {
+		parent.Type = kindEverything
+	}
+	views := map[string]*view{"calendar": nil}
+	for i, name := range []string{"List", "Board"} {
+		id := fmt.Sprintf("%d-%s-%d", parent.Type, in.id, i+1)
+		v := find(in.ws.views, func(v *view) bool { return v.ID == id })
+		if v == nil {
+			v = &view{ID: id, Parent: parent, Created: c.now, Creator: c.user.ID, in: in, builtIn: true}
+			v.viewSettings = parse[viewSettings]([]byte(defaultViewSettings))
+			v.Name, v.Type = name, strings.ToLower(name)
+			in.ws.views = append(in.ws.views, v)
+		}
+		views[strings.ToLower(name)] = v
+	}
+	return views
 }
 
 func createView(c *call) any {
@@ -99,11 +134,12 @@ func updateView(c *call) any {
 
 func deleteView(c *call) any {
 	v := c.view()
+	demand(!v.builtIn, "A required view cannot be deleted")
 	v.in.ws.views = without(v.in.ws.views, v)
 	return done{}
 }
 
-// getViewTasks applies the view's search and show_closed, but not its filters on fields.
+// getViewTasks applies the view's search and show_closed, but not its filters on fields. Its rows have no description.
 func getViewTasks(c *call) any {
 	v := c.view()
 	filters := parse[struct {
@@ -111,8 +147,13 @@ func getViewTasks(c *call) any {
 		ShowClosed bool `json:"show_closed"`
 	}](v.Filters)
 	here := func(l *list) bool { return l.within(v.in.id) }
-	return c.taskPage(v.in.ws, v.in.ws.tasks, taskFilter{func(t *task) bool {
+	page := c.taskPage(v.in.ws, v.in.ws.tasks, taskFilter{func(t *task) bool {
 		return (here(t.list) || slices.ContainsFunc(t.alsoIn, here)) && !t.archived && t.parent == nil &&
 			(filters.ShowClosed || t.status.Type != "closed") && strings.Contains(strings.ToLower(t.name), strings.ToLower(filters.Search))
 	}})
+	for i := range page.Tasks {
+		row := &page.Tasks[i]
+		row.Description, row.TextContent, row.Markdown = nil, nil, nil
+	}
+	return page
 }

@@ -28,6 +28,7 @@ type webhook struct {
 		FailCount int    `json:"fail_count"`
 	} `json:"health"`
 	webhookTarget
+	onlyListed bool // the sample's, whose endpoint nobody serves
 }
 
 type webhookTarget struct {
@@ -91,8 +92,12 @@ func updateWebhook(c *call) any {
 	}](c)
 	endpoint, status := cmp.Or(body.Endpoint, w.Endpoint), cmp.Or(body.Status, w.Health.Status)
 	demandEndpoint(endpoint)
-	demand(status == "active" || status == "inactive", "status must be active or inactive")
+	demand(body.Status == "" || status == "active" || status == "inactive", "status must be active or inactive")
+	w.onlyListed = w.onlyListed && endpoint == w.Endpoint
 	w.Endpoint, w.Health.Status = endpoint, status
+	if body.Status == "active" {
+		w.Health.FailCount = 0
+	}
 	if len(body.Events) > 0 {
 		w.Events = body.Events
 	}

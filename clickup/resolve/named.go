@@ -138,7 +138,13 @@ func (r *Resolver) View(ctx context.Context, text string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	id, err := pickID(r, "view", views, text[slash+1:], func(v clickup.View) match.Entry { return match.Entry{ID: v.ID, Name: v.Name} })
+	describe := func(v clickup.View) match.Entry { return match.Entry{ID: v.ID, Name: v.Name} }
+	// Saved views go first, so that a name keeps its meaning beside the built-in List and Board.
+	saved := slices.DeleteFunc(slices.Clone(views), func(v clickup.View) bool { return v.BuiltIn })
+	id, err := pickID(r, "view", saved, text[slash+1:], describe)
+	if errors.Is(err, ErrNoMatch) {
+		id, err = pickID(r, "view", views, text[slash+1:], describe)
+	}
 	if slash < 0 && errors.Is(err, ErrNoMatch) {
 		err = fmt.Errorf("%w; for a view of a list, folder or space, give that first, as in Sprint 12/%s", err, text)
 	}

@@ -2,24 +2,29 @@ package richtext
 
 import (
 	"cmp"
+	"net/url"
 	"strconv"
 	"strings"
 
 	"github.com/clickcrew/clickcrew/clickup"
 )
 
-// Markdown returns runs as markdown that [Runs] reads back. Previews, images and attachments
-// become links. Where markdown cannot mark a style, as with some within a word, the text is kept without it.
+// Markdown returns runs as markdown that [Runs] reads back. Previews, images, attachments, recordings and
+// mentioned tasks become links, and a table a markdown table.
+// Where markdown cannot mark a style, as with some within a word, the text is kept without it.
 func Markdown(runs []clickup.CommentRun) string {
 	var w writer
 	for lines := splitLines(runs); len(lines) > 0; {
 		size := 1
-		if first := lines[0].block; first.language != "" {
+		switch first := lines[0].block; {
+		case lines[0].table != "":
+			w.table(lines[0].table)
+		case first.language != "":
 			for size < len(lines) && lines[size].block.language == first.language {
 				size++
 			}
 			w.code(lines[:size])
-		} else {
+		default:
 			w.line(lines[0])
 		}
 		lines = lines[size:]
@@ -30,11 +35,19 @@ func Markdown(runs []clickup.CommentRun) string {
 type line struct {
 	spans []span
 	block block
+	table string // a whole table, in place of spans
 }
 
 func splitLines(runs []clickup.CommentRun) (lines []line) {
 	var open []span
 	for _, run := range runs {
+		if table := tableOf(run.Table); table != "" {
+			if open = merged(open); len(open) > 0 {
+				lines = append(lines, line{spans: open})
+			}
+			lines, open = append(lines, line{table: table}), nil
+			continue
+		}
 		s := spanOf(run)
 		parts := strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(s.text), "\n")
 		if s.kind == mention {
@@ -42,7 +55,7 @@ func splitLines(runs []clickup.CommentRun) (lines []line) {
 		}
 		for i, part := range parts {
 			if i > 0 {
-				lines, open = append(lines, line{merged(open), blockOf(run.Attributes)}), nil
+				lines, open = append(lines, line{spans: merged(open), block: blockOf(run.Attributes)}), nil
 			}
 			s.text = part
 			open = append(open, s)
@@ -58,14 +71,19 @@ func spanOf(run clickup.CommentRun) span {
 	s := span{kind: literal, text: run.Text, style: styleOf(run.Attributes)}
 	switch run.Type {
 	case "":
+	case clickup.RunTaskMention:
+		s.text = cmp.Or(run.Text, run.Task.ID, "(a task)")
+		if run.Task.ID != "" {
+			s.style.link = "https://app.clickup.com/t/" + url.PathEscape(run.Task.ID)
+		}
 	case clickup.RunMention:
 		if run.User.ID > 0 { // a group has no such id
 			return span{kind: mention, user: run.User.ID, text: cmp.Or(run.User.Username, strings.TrimPrefix(run.Text, "@"), run.User.Email)}
 		}
 		fallthrough
 	default:
-		s.style.link = cmp.Or(run.LinkMention.URL, run.Bookmark.URL, run.Image.URL, run.Attachment.URL, s.style.link)
-		s.text = cmp.Or(run.Image.Title, run.Attachment.Title, run.Text, emoji(run.Emoticon.Code), s.style.link, "("+string(run.Type)+")")
+		s.style.link = cmp.Or(run.LinkMention.URL, run.Bookmark.URL, run.Image.URL, run.Attachment.URL, run.Frame.URL, s.style.link)
+		s.text = cmp.Or(run.Image.Title, run.Attachment.Title, run.Text, run.Image.Name, run.Attachment.Name, emoji(run.Emoticon.Code), s.style.link, "("+string(run.Type)+")")
 	}
 	return s
 }
@@ -80,9 +98,10 @@ func emoji(code string) (text string) {
 }
 
 type writer struct {
-	out    strings.Builder
-	levels []level // the list items that are open
-	quoted int     // the depth of the quote that is open
+	out        strings.Builder
+	levels     []level // the list items that are open
+	quoted     int     // the depth of the quote that is open
+	afterTable bool    // the blank line that ends a table has just been written
 }
 
 type level struct {
@@ -128,6 +147,10 @@ func (w *writer) line(l line) {
 		}
 		prefix, w.levels, w.quoted = strings.Repeat("> ", b.indent), nil, b.indent
 	}
+	if prefix+text == "" && w.afterTable {
+		return
+	}
+	w.afterTable = false
 	w.out.WriteString(strings.TrimRight(prefix+text, " ") + "\n")
 }
 

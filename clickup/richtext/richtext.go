@@ -81,6 +81,6 @@ func Read(comment clickup.Comment) string {
 
 func isPlain(runs []clickup.CommentRun) bool {
 	return !slices.ContainsFunc(runs, func(run clickup.CommentRun) bool {
-		return run.Type != "" || styleOf(run.Attributes) != style{} || blockOf(run.Attributes) != block{}
+		return run.Type != "" || len(run.Table.Cells) > 0 || styleOf(run.Attributes) != style{} || blockOf(run.Attributes) != block{}
 	})
 }

@@ -33,6 +33,9 @@ type call struct {
 
 // inspect returns a request to use in place of r, whose body it reads, and the call if it is valid.
 func (s *spec) inspect(t testing.TB, r *http.Request) (*http.Request, *call) {
+	if strings.HasPrefix(r.URL.Path, "/attachments/") { // a file that the fake serves, and no call of the API
+		return r, nil
+	}
 	c := &call{path: strings.TrimPrefix(r.URL.EscapedPath(), "/api"), query: r.URL.Query()}
 	mediaType, params, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
 	c.boundary = params["boundary"]

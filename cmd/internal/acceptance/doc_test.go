@@ -69,7 +69,7 @@ func TestDocEmbedImageTool(t *testing.T) {
 	image["page_id"] = "Onboarding"
 	got := a.message("clickup_doc_embed_image", image)
 	require.Subset(t, got, record{"page_id": clickuptest.PageID, "mode": "append", "url": u.stored("/v2/task/"+clickuptest.TaskID, "attachments.1.url").(string)})
-	require.Regexp(t, `(?s)^# Welcome.*\n!\[a \\\[b\\\]\]\(https://\S+flow%20%281%29.png\)\s*$`, u.stored(onboardingPath, "content"))
+	require.Regexp(t, `(?s)^# Welcome.*\n!\[a \\\[b\\\]\]\(http://\S+flow%20%281%29.png\)\s*$`, u.stored(onboardingPath, "content"))
 
 	u.clickup.Fail(clickuptest.Fault{Method: http.MethodPut, Status: http.StatusForbidden})
 	failure := a.fails("clickup_doc_embed_image", image)

@@ -146,6 +146,10 @@ func (u *user) stored(apiPath, dotted string) any {
 func (u *user) gone(apiPath string) {
 	u.t.Helper()
 	status, reply := u.clickup.Do(clickuptest.Token, http.MethodGet, apiPath, "")
+	if status == http.StatusOK && strings.HasPrefix(apiPath, "/v2/list/") { // ClickUp goes on serving a deleted list
+		require.Contains(u.t, string(reply), `"deleted":true`)
+		return
+	}
 	require.Contains(u.t, []int{http.StatusNotFound, http.StatusUnauthorized}, status, "%s", reply)
 }
 

@@ -35,7 +35,7 @@ func TestDeletesRefuseAPartOfAName(t *testing.T) {
 		"debugging":              {"time_remove_tags", args{"entry_ids": clickuptest.TimeEntryID, "tag_names": "debug"}},
 		"Ship version 2.4":       {"goal_delete", args{"goal_id": "Ship"}},
 		"Sign up beta customers": {"goal_delete_kr", args{"kr_id": "beta"}},
-		"Sprint board":           {"view_delete", args{"view_id": "Sprint 12/board"}},
+		"Sprint board":           {"view_delete", args{"view_id": "Sprint 12/Sprint"}},
 		"Engineering":            {"view_delete", args{"view_id": "Eng/Stand-up"}},
 	} {
 		require.Contains(t, a.fails("clickup_"+call.name, call.args), meant, call.name)

@@ -31,8 +31,12 @@ func TestViewsAtEveryLevel(t *testing.T) {
 			byCommand := u.row("view", "create", flag, "--name", "Talk", "--view-type", "chat")
 			require.Equal(t, "conversation", byCommand["type"])
 			require.Equal(t, level.id, u.stored("/v2/view/"+byTool["id"], "view.parent.id"))
-			require.Equal(t, []record{byTool, byCommand}, a.rows("clickup_view_list", args{level.scope + "_id": level.id}))
-			require.Equal(t, []record{byTool, byCommand}, u.rows("view", "list", flag))
+			listed := a.rows("clickup_view_list", args{level.scope + "_id": level.id})
+			require.Equal(t, []record{byTool, byCommand}, listed[:2])
+			if level.scope != "team" {
+				require.Equal(t, []string{"Board", "List"}, column(listed[2:], "name"), "the built-in views")
+			}
+			require.Equal(t, listed, u.rows("view", "list", flag))
 
 			a.message("clickup_view_delete", args{"view_id": prefix + "plan"})
 			u.gone("/v2/view/" + byTool["id"])

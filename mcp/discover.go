@@ -9,6 +9,9 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/invopop/jsonschema"
+
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/internal/match"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 )
@@ -63,20 +66,23 @@ func (s *Server) discover(offers []*offer) []*offer {
 
 func dispatcherName(class tool.Class) string { return "call_" + string(class) }
 
+// foundTool is one answer of find_tools.
+type foundTool struct {
+	Name        string             `json:"name"`
+	CallWith    string             `json:"call_with"`
+	Description string             `json:"description,omitempty"`
+	InputSchema *jsonschema.Schema `json:"inputSchema"`
+}
+
 func findTools(ctx context.Context, d *discovery, args findArgs) (tool.Result, error) {
-	found := []byte{'['}
-	best := d.index().search(args.Query, toolsFound)
-	for _, i := range best {
+	found := each.Of(d.index().search(args.Query, toolsFound), func(i int) foundTool {
 		t := d.offers[i].tool
-		found = appendMember(append(appendComma(found), '{'), "name", t.Name)
-		found = appendMember(found, "call_with", dispatcherName(t.Class))
-		found = appendMember(found, "description", t.Description)
-		found = append(appendSchema(appendKey(found, "inputSchema"), t.Schema()), '}')
-	}
-	if len(best) == 0 {
+		return foundTool{t.Name, dispatcherName(t.Class), t.Description, t.Schema()}
+	})
+	if len(found) == 0 {
 		tool.Notef(ctx, "No tool matches. Ask again with an action and one of the kinds of thing that the description of find_tools names.")
 	}
-	return tool.Result{Object: json.RawMessage(append(found, ']'))}, nil
+	return tool.Result{Object: found}, nil
 }
 
 // dispatcher runs outside the hook and the log, so that they see one call: that of the real tool.

@@ -28,6 +28,7 @@ type Caller struct {
 	// Filter narrows the server's. Names that the server does not have are passed over.
 	Filter Filter
 	// Value is for the authenticator to pass to its own providers and hook.
+	// If it is a [token.Bearer], the server and its tools enforce the bearer's grant.
 	Value any
 }
 

@@ -5,12 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"math"
 	"runtime/debug"
-	"sync"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/clickcrew/clickcrew/internal/clip"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 )
 
@@ -18,12 +19,16 @@ var errPanic = errors.New("internal error: the server's log has the details. If 
 
 // answer runs one request within the server's limits. A failure is a result, so that the model reads it.
 func (s *Server) answer(ctx context.Context, o *offer, slots chan struct{}, request *sdk.CallToolRequest) *sdk.CallToolResult {
-	aside := &asides{request: request}
-	host := tool.Host{Note: aside.note, MaxPages: s.config.MaxPages}
+	room := s.config.MaxResult
+	if room == NoBound {
+		room = math.MaxInt
+	}
+	aside := &asides{request: request, room: room / 4}
+	host := tool.Host{Note: aside.note, MaxPages: s.config.MaxPages, MaxRows: s.config.MaxRows}
 	if request.Params.GetProgressToken() != nil {
 		host.Progress = func(message string) { aside.progress(ctx, message) }
 	}
-	limited, cancel := context.WithTimeout(tool.WithHost(ctx, host), s.config.CallTimeout)
+	limited, cancel := context.WithTimeout(tool.WithHost(context.WithValue(ctx, asidesKey{}, aside), host), s.config.CallTimeout)
 	defer cancel()
 
 	if slots != nil {
@@ -38,10 +43,10 @@ func (s *Server) answer(ctx context.Context, o *offer, slots chan struct{}, requ
 	if errors.Is(err, context.DeadlineExceeded) && limited.Err() != nil {
 		err = fmt.Errorf("the call reached its time limit of %s: %w", s.config.CallTimeout, err)
 	}
-	result := &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}}
 	if err != nil {
-		result = failure(err)
+		text = clip.To(aside.withoutLongInput(errorText(err)), room-aside.size())
 	}
+	result := &sdk.CallToolResult{IsError: err != nil, Content: []sdk.Content{&sdk.TextContent{Text: text}}}
 	for _, note := range aside.finish() {
 		result.Content = append(result.Content, &sdk.TextContent{Text: note})
 	}
@@ -49,11 +54,15 @@ func (s *Server) answer(ctx context.Context, o *offer, slots chan struct{}, requ
 }
 
 func failure(err error) *sdk.CallToolResult {
+	return &sdk.CallToolResult{IsError: true, Content: []sdk.Content{&sdk.TextContent{Text: errorText(err)}}}
+}
+
+func errorText(err error) string {
 	text := "Error: " + err.Error()
 	if hint := tool.Hint(err); hint != "" {
 		text += "\nHint: " + hint
 	}
-	return &sdk.CallToolResult{IsError: true, Content: []sdk.Content{&sdk.TextContent{Text: text}}}
+	return text
 }
 
 // invoke runs a tool inside the hook, and logs it.
@@ -65,10 +74,7 @@ func (s *Server) invoke(ctx context.Context, call Call) (text string, err error)
 	run := func(ctx context.Context) (err error) {
 		defer s.recoverPanic(ctx, call.Tool.Name, &err) // so that the hook sees an error
 		ran = true
-		result, err := call.Tool.Call(ctx, call.Arguments)
-		if err == nil {
-			text, err = result.Text(ctx, s.config.Dense)
-		}
+		text, err = s.runBounded(ctx, call)
 		return err
 	}
 	if s.config.Hook == nil {
@@ -117,40 +123,4 @@ func (s *Server) logCall(ctx context.Context, name, outcome string, took time.Du
 		who = slog.String("who", caller.Name)
 	}
 	s.config.Logger.LogAttrs(ctx, slog.LevelInfo, "call", who, slog.String("tool", name), slog.String("outcome", outcome), slog.Duration("duration", took))
-}
-
-// asides is what a call says beside its result.
-type asides struct {
-	request *sdk.CallToolRequest
-
-	mu       sync.Mutex
-	notes    []string
-	steps    int
-	finished bool
-}
-
-func (a *asides) note(message string) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.notes = append(a.notes, message)
-}
-
-// progress sends under the lock, since the numbers must rise in the order in which they arrive.
-func (a *asides) progress(ctx context.Context, message string) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	if a.finished || ctx.Err() != nil {
-		return
-	}
-	a.steps++
-	_ = a.request.Session.NotifyProgress(ctx, &sdk.ProgressNotificationParams{
-		ProgressToken: a.request.Params.GetProgressToken(), Progress: float64(a.steps), Message: message,
-	})
-}
-
-func (a *asides) finish() (notes []string) {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	a.finished = true
-	return a.notes
 }

@@ -89,6 +89,7 @@ func findTools(ctx context.Context, d *discovery, args findArgs) (tool.Result, e
 func (d *discovery) dispatcher(class tool.Class, description string) *offer {
 	t := tool.Def[*discovery, dispatchArgs]{
 		Name: dispatcherName(class), Class: class, Description: description, Run: dispatch,
+		Overwrites: slices.ContainsFunc(d.offers, func(o *offer) bool { return o.tool.Class == class && o.tool.Overwrites }),
 	}.Bind(tool.Constant(d))
 	return &offer{
 		tool: t,

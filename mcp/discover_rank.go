@@ -36,7 +36,7 @@ type index struct {
 }
 
 func newIndex(tools []tool.Tool) *index {
-	x := &index{tools: tools, weights: map[string]map[int]float64{}, synonyms: readThesaurus()}
+	x := &index{tools: tools, weights: map[string]map[int]float64{}, synonyms: readSynonyms(tools)}
 	for _, t := range tools {
 		x.names = append(x.names, stems(t.Name))
 	}
@@ -78,6 +78,9 @@ func (x *index) search(query string, most int) []int {
 	said := splitWords(query)
 	said = said[:min(len(said), maxQueryWords)]
 	words := slices.Compact(slices.Sorted(slices.Values(append(stems(strings.Join(said, " ")), x.compounds(said)...))))
+	if !x.covers(words) {
+		return nil
+	}
 	class := x.classMeant(said)
 	scores := make([]float64, len(x.tools))
 	var found []int
@@ -100,6 +103,28 @@ func (x *index) search(query string, most int) []int {
 	}
 	slices.SortStableFunc(found, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
 	return found[:min(len(found), most)]
+}
+
+// covers reports whether a query is about something that the tools have. A common verb, or a stray word in a
+// description, is not enough: "send an invoice" and "order a pizza" must find nothing.
+func (x *index) covers(words []string) bool {
+	common := stems(verbs + " " + questionWords)
+	subjects, known := 0, 0
+	for _, word := range words {
+		if slices.Contains(common, word) {
+			continue
+		}
+		inAName := func(word string) bool {
+			return slices.ContainsFunc(x.names, func(name []string) bool { return slices.Contains(name, word) })
+		}
+		if inAName(word) || slices.ContainsFunc(x.synonyms[word], inAName) {
+			return true
+		}
+		if subjects++; x.weights[word] != nil || x.synonyms[word] != nil {
+			known++
+		}
+	}
+	return subjects == 0 || 2*known > subjects
 }
 
 func (x *index) score(word string, i int) float64 {

@@ -15,65 +15,43 @@ const (
 	courtesyWords = "please can could would will you i we want need like to let lets us me help d s"
 )
 
-// thesaurus leads from the words that people use to the first word of each line, which tools use.
-// A verb's first line decides what class of tool it asks for.
-const thesaurus = `
-list show all which what see display browse enumerate
-get show read detail fetch see look display info inspect
-search find look query filter locate
-update change edit modify rename set mark make adjust fix correct alter rewrite reword assign reassign unassign reschedule postpone close reopen finish complete prioritize bump archive
-create add new make start setup open file raise write draft build register define leave post log
-add create put attach append insert include
-delete remove erase drop trash destroy discard purge wipe getrid cancel scrap
-remove delete drop takeoff detach kick offboard revoke clear getrid
-unset clear blank empty reset
-unshare revoke
-send post write say tell announce announcement ping
-reply respond answer response thread
-move transfer relocate
-merge combine
-start begin
-stop end pause halt
-upload attach
-invite onboard hire
-share give grant access
-apply use instantiate
-task ticket issue bug story card todo subtask
-comment note remark feedback discussion said say
-tag label
-dep dependency depend block blocker prerequisite wait
-link relate connect associate
-field dropdown attribute property column
-attachment file screenshot image photo picture pdf
-image screenshot photo picture diagram
-time timer hour minute timesheet clock stopwatch track spent
-history log changes
-goal okr objective
-kr keyresult target metric
-view board kanban calendar gantt
-doc document wiki handbook documentation manual
-dm direct privately
-reaction react emoji thumb heart like
-tagged mention
-webhook hook callback subscribe
-user person people member teammate colleague employee coworker someone
-member person people who teammate colleague
-guest external contractor client outsider freelancer
-group team squad
-workspace organization organisation company account
-seat license licence
-plan subscription tier pricing billing
-acl permission privacy private public restrict
-auth token credential authenticate
-colour color
+// verbs lead from the verbs that people use to those that any set of tools is named with, in the form
+// of [tool.Tool.Synonyms]. A verb's first line decides what class of tool it asks for.
+const verbs = `
+list: show all which what see display browse enumerate
+get: show read detail fetch see look display info inspect
+search: find look query filter locate
+update: change edit modify rename set mark make adjust fix correct alter rewrite reword
+create: add new make start setup open file raise write draft build register define leave post log
+add: create put attach append insert include
+delete: remove erase drop trash destroy discard purge wipe getrid cancel scrap
+remove: delete drop takeoff detach kick revoke clear getrid
+unset: clear blank empty reset
+unshare: revoke
+send: post write say tell announce announcement ping
+reply: respond answer response thread
+move: transfer relocate
+merge: combine
+start: begin
+stop: end pause halt
+upload: attach
+share: give grant access
 `
 
-func readThesaurus() map[string][]string {
+// readSynonyms returns, for the stem of each word that people use, the stems that tools use for it.
+// A line that any tool has counts for them all.
+func readSynonyms(tools []tool.Tool) map[string][]string {
+	texts := []string{verbs}
+	for _, t := range tools {
+		if !slices.Contains(texts, t.Synonyms) {
+			texts = append(texts, t.Synonyms)
+		}
+	}
 	synonyms := map[string][]string{}
-	for line := range strings.Lines(strings.TrimSpace(thesaurus)) {
+	for line := range strings.Lines(strings.Join(texts, "\n")) {
 		words := stems(line)
-		for _, word := range words[1:] {
-			synonyms[word] = append(synonyms[word], words[0])
+		for i := 1; i < len(words); i++ {
+			synonyms[words[i]] = append(synonyms[words[i]], words[0])
 		}
 	}
 	return synonyms
@@ -81,12 +59,12 @@ func readThesaurus() map[string][]string {
 
 // verbClass takes the stem of a verb that tools are named with.
 func verbClass(verb string) (tool.Class, bool) {
-	for class, verbs := range map[tool.Class]string{
+	for class, named := range map[tool.Class]string{
 		tool.Read:        "list get search",
 		tool.Write:       "create add update send reply move start stop upload invite share apply link",
 		tool.Destructive: "delete remove unset unshare unlink merge",
 	} {
-		if slices.Contains(stems(verbs), verb) {
+		if slices.Contains(stems(named), verb) {
 			return class, true
 		}
 	}

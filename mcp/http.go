@@ -11,14 +11,12 @@ import (
 	"log/slog"
 	"math"
 	"net/http"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"github.com/clickcrew/clickcrew/mcp/token"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 )
 
@@ -56,8 +54,9 @@ type handler struct {
 }
 
 // Handler serves stateless Streamable HTTP, at whatever path it is mounted. Each request is
-// authenticated, and its caller never gets a tool that is marked Admin. A call is cancelled when its
-// client disconnects. The [http.Server] should have a ReadHeaderTimeout; the handler sets the other deadlines.
+// authenticated, and its caller never gets a tool that is marked Admin, nor one that its token's
+// grant rules out. A call is cancelled when its client disconnects.
+// The [http.Server] should have a ReadHeaderTimeout; the handler sets the other deadlines.
 func (s *Server) Handler(config HTTPConfig) (http.Handler, error) {
 	if config.Authenticator == nil {
 		return nil, errors.New("mcp: HTTP needs an Authenticator: there is no unauthenticated mode")
@@ -161,8 +160,9 @@ func (h *handler) serve(w http.ResponseWriter, r *http.Request) *refusal {
 		return refused
 	}
 
-	client := &peer{catalogue: h.catalogueFor(caller.Filter), gone: r.Context(), caller: &caller}
-	r = r.WithContext(tool.WithCaller(context.WithValue(r.Context(), peerKey{}, client), h.toolCaller(r, caller)))
+	seen := h.toolCaller(r, caller)
+	client := &peer{catalogue: h.catalogueFor(accessOf(caller, seen.Grant)), gone: r.Context(), caller: &caller}
+	r = r.WithContext(tool.WithCaller(context.WithValue(r.Context(), peerKey{}, client), seen))
 	body, wrapped := wrapNumbers(body)
 	if wrapped {
 		w = unwrappingWriter{w}
@@ -185,34 +185,6 @@ func (h *handler) authenticate(r *http.Request) (Caller, error) {
 	ctx, cancel := context.WithTimeout(r.Context(), h.config.StallTimeout)
 	defer cancel()
 	return h.config.Authenticator(r.WithContext(ctx))
-}
-
-// toolCaller is the caller as tools see them. Their access is checked again by asking the Authenticator once more.
-func (h *handler) toolCaller(r *http.Request, caller Caller) tool.Caller {
-	seen := tool.Caller{ID: cmp.Or(caller.ID, caller.Name), Recheck: func(ctx context.Context) error {
-		_, err := h.authenticate(r.WithContext(ctx))
-		switch {
-		case err == nil, ctx.Err() != nil:
-			return ctx.Err()
-		case errors.Is(err, ErrUnauthorized):
-			return fmt.Errorf("%w: your token was revoked or expired during this call", ErrUnauthorized)
-		}
-		h.server.config.Logger.ErrorContext(ctx, "cannot authenticate", "error", err)
-		return errors.New("your token could not be checked: try again")
-	}}
-	if bearer, ok := caller.Value.(token.Bearer); ok {
-		seen.Grant = &bearer.Grant
-	}
-	return seen
-}
-
-func (h *handler) catalogueFor(filter Filter) *catalogue {
-	c, _ := h.catalogues.get(fmt.Sprintf("%#v", filter), func() (*catalogue, error) {
-		return h.server.newCatalogue(slices.DeleteFunc(slices.Clone(h.server.offers), func(o *offer) bool {
-			return o.tool.Admin || !filter.allows(o.tool)
-		})), nil
-	})
-	return c
 }
 
 // inspect refuses what is not one JSON-RPC message. A batch would get round the limit on calls at once.

@@ -17,6 +17,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"github.com/clickcrew/clickcrew/mcp/internal/bound"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 )
 
@@ -25,7 +26,12 @@ const (
 	DefaultMaxMessageBytes = 16 << 20
 	DefaultMaxCalls        = 64
 	DefaultCallTimeout     = 45 * time.Second // hosts give up at 60
+	DefaultMaxResult       = 60_000
+	DefaultMaxRows         = 10_000
 )
+
+// NoBound, as [Config.MaxResult], leaves every result whole.
+const NoBound = -1
 
 var errNegativeLimit = errors.New("mcp: a limit cannot be negative: leave it zero for the default")
 
@@ -52,13 +58,19 @@ type Config struct {
 	// Logger gets one line for each call, without its arguments or result, and the stack of any panic.
 	Logger *slog.Logger
 
-	// MaxPages bounds a walk of all pages. It is 100 when zero.
+	// MaxResult bounds the characters of a result with its notes, unless the call asked for its rows
+	// with "all" or "limit". Inline data becomes a placeholder, then the longest texts and lists
+	// are cut, and a note says how to read the rest. It is at least 500, or [NoBound].
+	MaxResult int
+	// MaxRows bounds the rows of a call that gives "all" or "limit".
+	MaxRows int
+	// MaxPages bounds the pages that a call with "all" reads. It is 100 when zero.
 	MaxPages int
 	// MaxMessageBytes bounds a line on stdio and a body over HTTP.
 	MaxMessageBytes int
 	// MaxCalls bounds the calls that run at once for one connection or HTTP caller. More wait.
 	MaxCalls int
-	// CallTimeout is the deadline of each call's context. A walk returns what it has by then.
+	// CallTimeout is the deadline of each call's context. A listing returns what it has by then.
 	CallTimeout time.Duration
 }
 
@@ -78,13 +90,19 @@ type Server struct {
 	offers    []*offer // what the filter leaves
 	catalogue *catalogue
 	protocol  *sdk.Server
+	inline    bound.InlineData
 }
 
 // NewServer checks the config and its filter, and returns a server that is not yet serving.
 func NewServer(config Config) (*Server, error) {
-	if min(config.MaxPages, config.MaxMessageBytes, config.MaxCalls) < 0 || config.CallTimeout < 0 {
+	if min(config.MaxPages, config.MaxMessageBytes, config.MaxCalls, config.MaxRows) < 0 || config.CallTimeout < 0 {
 		return nil, errNegativeLimit
 	}
+	config.MaxResult = cmp.Or(config.MaxResult, DefaultMaxResult)
+	if config.MaxResult < smallestMaxResult && config.MaxResult != NoBound {
+		return nil, fmt.Errorf("mcp: a result needs room for at least %d characters, not %d", smallestMaxResult, config.MaxResult)
+	}
+	config.MaxRows = cmp.Or(config.MaxRows, DefaultMaxRows)
 	config.Name = cmp.Or(config.Name, "clickcrew")
 	config.Version = cmp.Or(config.Version, "devel")
 	config.Logger = cmp.Or(config.Logger, slog.New(slog.DiscardHandler))
@@ -138,10 +156,10 @@ func (s *Server) Serve(ctx context.Context, transport sdk.Transport) error {
 // The filter, the hook, the log and the time limit apply there too.
 func (s *Server) AddTo(server *sdk.Server) {
 	for _, o := range s.catalogue.offers {
-		destructive := o.tool.Class == tool.Destructive
+		hints := hintsOf(o.tool)
 		server.AddTool(&sdk.Tool{
 			Name: o.tool.Name, Description: o.tool.Description, InputSchema: o.tool.Schema(),
-			Annotations: &sdk.ToolAnnotations{ReadOnlyHint: o.tool.Class == tool.Read, DestructiveHint: &destructive},
+			Annotations: &sdk.ToolAnnotations{ReadOnlyHint: hints.ReadOnly, DestructiveHint: hints.Destructive},
 		}, func(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 			return s.answer(ctx, o, nil, request), nil
 		})

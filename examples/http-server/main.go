@@ -42,15 +42,14 @@ func run(ctx context.Context, out io.Writer, path string, serve func(http.Handle
 		return err
 	}
 
-	// Each call sees the board as its token's owner does.
+	// Each call sees the board as its token's owner does. The tools keep it to the token's lists.
 	callersBoard := func(ctx context.Context) (session worktools.Session[taskqueue.Board], _ error) {
 		bearer, err := mcp.TokenOf(ctx)
 		if err != nil {
 			return session, err
 		}
 		actor := sqlboard.Actor{WorkspaceID: bearer.WorkspaceID, MemberID: bearer.MemberID}
-		session.Board, err = store.Board(ctx, actor, taskqueue.Policy{ListIDs: bearer.ListIDs})
-		session.Confined = len(bearer.ListIDs) > 0
+		session.Board, err = store.Board(ctx, actor, taskqueue.Policy{})
 		return session, err
 	}
 	server, err := mcp.NewServer(mcp.Config{

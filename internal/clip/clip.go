@@ -10,19 +10,19 @@ import (
 )
 
 const (
-	// longest is the most characters of input that a message quotes.
-	longest = 200
+	// Longest is the most characters of input that a message quotes.
+	Longest = 200
 	// shown is what is left of a longer input. A message may then name it three times.
 	shown = 60
 )
 
 // Input shortens each long input that message repeats, as it is or escaped, and any long text in quotes.
 func Input(message string, inputs []string) string {
-	if len(message) <= longest {
+	if len(message) <= Longest {
 		return message
 	}
 	for _, input := range inputs {
-		if input = strings.TrimSpace(input); utf8.RuneCountInString(input) <= longest {
+		if input = strings.TrimSpace(input); utf8.RuneCountInString(input) <= Longest {
 			continue
 		}
 		quoted := strconv.Quote(input)
@@ -47,7 +47,7 @@ func shortenQuotes(message string) string {
 			quoted = `"`
 		}
 		message = message[start+len(quoted):]
-		if text, _ := strconv.Unquote(quoted); utf8.RuneCountInString(text) > longest {
+		if text, _ := strconv.Unquote(quoted); utf8.RuneCountInString(text) > Longest {
 			quoted = strconv.Quote(shorten(text))
 		}
 		out.WriteString(quoted)

@@ -8,6 +8,7 @@ import (
 	"context"
 	"io"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/clickcrew/clickcrew/clickup"
@@ -26,9 +27,15 @@ type Session struct {
 }
 
 // Tools returns every tool. Each call asks provide for its session.
+//
+// Over HTTP the tools hold each call to its token's grant. They reach all that the session's account does, so they
+// refuse a token that is confined to lists, is for another person, or is for one workspace when the account has several.
 func Tools(provide tool.Provider[Session]) []tool.Tool {
 	return tool.Bind(func(ctx context.Context) (*call, error) {
 		session, err := provide(ctx)
+		if err == nil {
+			session, err = withinGrant(ctx, session, tool.CallerOf(ctx).Grant)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -65,8 +72,15 @@ func (d def[A]) Bind(provide tool.Provider[*call]) tool.Tool {
 		result.Zone = func() *time.Location { return c.names.Zone(ctx) }
 		return result, err
 	}
-	d.Context = reportWaits
+	d.Context, d.Synonyms = reportWaits, synonyms
+	d.Overwrites = d.Class == tool.Write && !onlyAdds(d.Name)
 	return tool.Def[*call, A](d).Bind(provide)
+}
+
+// onlyAdds goes by the verb in a writing tool's name, so that a new tool counts as overwriting until it is known not to.
+func onlyAdds(name string) bool {
+	adding := []string{"create", "add", "reply", "send", "dm", "link", "invite", "apply", "upload", "embed"}
+	return slices.ContainsFunc(strings.Split(name, "_"), func(word string) bool { return slices.Contains(adding, word) })
 }
 
 func reportWaits(ctx context.Context) context.Context {

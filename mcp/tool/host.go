@@ -12,8 +12,10 @@ type Host struct {
 	Progress func(message string)
 	// Note hears what the caller must know beside the result, such as that more remains.
 	Note func(message string)
-	// MaxPages bounds a walk of all pages. It is 100 when zero.
+	// MaxPages bounds the pages that a call with "all" reads. It is 100 when zero.
 	MaxPages int
+	// MaxRows, unless it is zero, bounds the rows of such a call.
+	MaxRows int
 }
 
 type (

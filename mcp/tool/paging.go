@@ -92,12 +92,16 @@ func Paged[T any](ctx context.Context, pager pagination.Pager[T], walk Walk, row
 		pager = pager.From(*walk.From)
 	}
 	walk.MaxPages = cmp.Or(walk.MaxPages, hostOf(ctx).MaxPages)
+	maxRows := hostOf(ctx).MaxRows
+	if maxRows > 0 {
+		walk.Limit = min(cmp.Or(walk.Limit, maxRows), maxRows)
+	}
 	return Result{Envelope: walk.Envelope, Rows: func(emit func(compact.Row) error) (pagination.Summary, error) {
 		if walk.err != nil {
 			return pagination.Summary{}, walk.err
 		}
 		pages, count := 0, 0
-		return pager.Stream(ctx, walk.Options, func(items []T) error {
+		summary, err := pager.Stream(ctx, walk.Options, func(items []T) error {
 			for _, item := range items {
 				if err := emit(row(item)); err != nil {
 					return err
@@ -108,5 +112,7 @@ func Paged[T any](ctx context.Context, pager pagination.Pager[T], walk Walk, row
 			}
 			return nil
 		})
+		summary.Capped = summary.Capped || maxRows > 0 && summary.Returned == maxRows && summary.Resume != ""
+		return summary, err
 	}}
 }

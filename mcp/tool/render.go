@@ -142,6 +142,8 @@ func noteRest(ctx context.Context, summary pagination.Summary, resume, all strin
 	}
 	resume = fmt.Sprintf(resume, summary.Resume)
 	switch {
+	case summary.Capped && summary.Returned == hostOf(ctx).MaxRows:
+		Notef(ctx, "Stopped at the cap on rows, after %d items. For the rest, repeat with %s", summary.Returned, resume)
 	case summary.Capped:
 		Notef(ctx, "Stopped at the cap on pages, after %d items; --max-pages raises it. For the rest, repeat with %s", summary.Returned, resume)
 	case summary.All || summary.Truncated > 0:

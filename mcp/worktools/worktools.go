@@ -46,6 +46,10 @@ type Cache interface {
 
 // Tools returns the tools that a board of type B can serve: all 16 for a [taskqueue.Board].
 // Each call asks provide for its session. If B is no [taskqueue.Directory], lists and states go by id.
+//
+// Over HTTP the tools hold each call to its token's grant. They refuse a board that acts as another person
+// or in another workspace, and limit it to the token's lists if it is a [taskqueue.Confiner]. Any other board
+// must come from provide already limited to them, with [Session.Confined] set.
 func Tools[B any](provide tool.Provider[Session[B]]) []tool.Tool {
 	claimer, monitor, wiki := has[B, taskqueue.Claimer](), has[B, taskqueue.Monitor](), has[B, taskqueue.Wiki]()
 	tasks, directory := has[B, taskqueue.Tasks](), has[B, taskqueue.Directory]()
@@ -67,6 +71,9 @@ func Tools[B any](provide tool.Provider[Session[B]]) []tool.Tool {
 
 	return tool.Bind(func(ctx context.Context) (*call, error) {
 		session, err := provide(ctx)
+		if err == nil {
+			session, err = withinGrant(ctx, session, tool.CallerOf(ctx).Grant)
+		}
 		if err != nil {
 			return nil, err
 		}
@@ -82,6 +89,11 @@ func Confine(tools []tool.Tool) []tool.Tool {
 }
 
 func writesWiki(group string, class tool.Class) bool { return group == GroupWiki && class != tool.Read }
+
+// onlyAdds goes by a writing tool's name, so that a new tool counts as overwriting until it is known not to.
+func onlyAdds(name string) bool {
+	return strings.HasPrefix(name, "create_") || strings.HasPrefix(name, "add_") || strings.HasPrefix(name, "ask_")
+}
 
 // call is what a handler acts with. The parts that the board lacks are nil.
 type call struct {
@@ -120,6 +132,8 @@ type def[A any] tool.Def[*call, A]
 func (d def[A]) Bind(provide tool.Provider[*call]) tool.Tool {
 	run := d.Run
 	d.Command = "work " + strings.ReplaceAll(d.Name, "_", "-")
+	d.KeepsToLists, d.Synonyms = !writesWiki(d.Group, d.Class), synonyms
+	d.Overwrites = d.Class == tool.Write && !onlyAdds(d.Name)
 	d.Run = func(ctx context.Context, c *call, args A) (tool.Result, error) {
 		if c.confined && writesWiki(d.Group, d.Class) {
 			return tool.Result{}, invalid("this board is confined to some lists, so it cannot write to a wiki")

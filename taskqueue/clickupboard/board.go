@@ -44,6 +44,7 @@ type Board struct {
 	config   Config
 	client   *clickup.Client
 	resolver *resolve.Resolver
+	confined sync.Map // the boards that Confine has made, by their lists
 
 	mu      sync.Mutex
 	opened  *taskqueue.Queue

@@ -3,8 +3,7 @@ package servecmd
 import (
 	"context"
 	"errors"
-	"strings"
-	"sync"
+	"sync/atomic"
 
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/clickup/resolve"
@@ -15,7 +14,7 @@ import (
 	"github.com/clickcrew/clickcrew/taskqueue/sqlboard"
 )
 
-// callers gives each HTTP call the session of its token, and never the server's own.
+// callers gives each HTTP call the session of its token, and never the server's own. The tools hold it to the token's grant.
 type callers struct {
 	app      *app.App
 	lists    []string // the server's --lists
@@ -24,10 +23,9 @@ type callers struct {
 
 // account is one ClickUp credential in one workspace.
 type account struct {
-	client  *clickup.Client
-	names   *resolve.Resolver
-	unbound *resolve.Resolver // has no workspace chosen, so it finds the only one or fails
-	boards  sync.Map          // an app.WorkSession for each set of lists that its tokens are confined to
+	client *clickup.Client
+	names  *resolve.Resolver
+	work   atomic.Pointer[app.WorkSession] // nil until it has been opened
 }
 
 func newCallers(a *app.App) *callers {
@@ -36,11 +34,7 @@ func newCallers(a *app.App) *callers {
 		if err != nil {
 			return nil, err
 		}
-		return &account{
-			client:  client,
-			names:   resolve.New(client, resolve.Config{Workspace: workspaceID, Zone: a.Settings.Zone}),
-			unbound: resolve.New(client, resolve.Config{}),
-		}, nil
+		return &account{client: client, names: resolve.New(client, resolve.Config{Workspace: workspaceID, Zone: a.Settings.Zone})}, nil
 	})}
 }
 
@@ -54,26 +48,10 @@ func (c *callers) confine(ctx context.Context) (err error) {
 }
 
 // api has no Open, so that no tool can read the server's files.
-func (c *callers) api(ctx context.Context) (none clickuptools.Session, _ error) {
-	bearer, err := mcp.TokenOf(ctx)
-	if err != nil {
-		return none, err
-	}
-	if len(bearer.ListIDs) > 0 { // a token that a program issued need not have a filter to match
-		return none, errors.New("this token is confined to some lists, and the clickup_* tools cannot be: use the work tools")
-	}
+func (c *callers) api(ctx context.Context) (clickuptools.Session, error) {
 	account, err := c.accounts(ctx)
 	if err != nil {
-		return none, err
-	}
-	if !bearer.AnyWorkspace {
-		switch only, err := account.unbound.Workspace(ctx); {
-		case err != nil && !errors.Is(err, resolve.ErrNoWorkspace):
-			return none, err
-		case only != bearer.WorkspaceID:
-			return none, errors.New("this token's ClickUp account has joined another workspace, which the clickup_* tools would reach: " +
-				"use the work tools, or create a token with --any-workspace")
-		}
+		return clickuptools.Session{}, err
 	}
 	return clickuptools.Session{Client: account.client, Names: account.names}, nil
 }
@@ -84,20 +62,18 @@ func (c *callers) work(ctx context.Context) (none app.WorkSession, _ error) {
 		return none, err
 	}
 	if c.app.Settings.Backend == app.Board {
-		return c.app.BoardAs(ctx, sqlboard.Actor{WorkspaceID: bearer.WorkspaceID, MemberID: bearer.MemberID}, c.lists, bearer.ListIDs)
+		return c.app.BoardAs(ctx, sqlboard.Actor{WorkspaceID: bearer.WorkspaceID, MemberID: bearer.MemberID}, c.lists)
 	}
 	account, err := c.accounts(ctx)
 	if err != nil {
 		return none, err
 	}
-	key := strings.Join(bearer.ListIDs, ",")
-	session, kept := account.boards.Load(key)
-	if !kept {
-		opened, err := c.app.ClickUpAs(ctx, account.client, account.names, c.lists, bearer.ListIDs)
+	if account.work.Load() == nil {
+		opened, err := c.app.ClickUpAs(ctx, account.client, account.names, c.lists)
 		if err != nil {
 			return none, err
 		}
-		session, _ = account.boards.LoadOrStore(key, opened)
+		account.work.CompareAndSwap(nil, &opened)
 	}
-	return session.(app.WorkSession), nil
+	return *account.work.Load(), nil
 }

@@ -2,6 +2,7 @@
 package servecmd
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,8 +23,9 @@ import (
 func Commands(a *app.App) []tool.Tool { return a.Commands(serve, createToken, listTokens, revokeToken) }
 
 type serveArgs struct {
-	Toolset  []string `json:"toolset" help:"api, work or both; by default api, or work on the board (CLICKUP_MCP_TOOLSET)"`
-	Discover bool     `json:"discover" help:"List four tools that find and call the rest, in place of them all"`
+	Toolset   []string `json:"toolset" help:"api, work or both; by default api, or work on the board (CLICKUP_MCP_TOOLSET)"`
+	Discover  bool     `json:"discover" help:"List four tools that find and call the rest, in place of them all"`
+	MaxResult *int     `json:"max_result" min:"0" help:"The most characters in a result (60000); 0 for no bound"`
 	filterArgs
 	httpArgs
 }
@@ -122,6 +124,9 @@ func serverConfig(a *app.App, sets toolsets, args serveArgs, api tool.Provider[c
 	config := mcp.Config{
 		Name: "clickup-cli", Version: app.Version(), Filter: filter,
 		Discover: args.Discover, Dense: a.Flags.Format == compact.Dense, MaxPages: a.Flags.MaxPages,
+	}
+	if args.MaxResult != nil {
+		config.MaxResult = cmp.Or(*args.MaxResult, mcp.NoBound)
 	}
 	if sets.api {
 		config.Tools, config.Instructions = clickuptools.Tools(api), apiInstructions

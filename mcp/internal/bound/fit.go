@@ -78,7 +78,9 @@ func asObject(text *node) *node {
 // fit keeps as much as it can of every text. Only when the shortest cuts are not enough does it leave out items.
 func (l Limit) fit(root *node, result string) (string, []string) {
 	const every = math.MaxInt
-	fits := func(root *node, characters, items int) bool { return l.write(root, characters, items).size() <= l.Characters }
+	fits := func(root *node, characters, items int) bool {
+		return l.write(root, characters, items).size() <= l.Characters
+	}
 	items := every
 	if !fits(root, shortestText, every) {
 		items = largest(1, l.Characters, func(items int) bool { return fits(root, shortestText, items) })

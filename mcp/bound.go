@@ -1,0 +1,94 @@
+package mcp
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/clickcrew/clickcrew/internal/jsonscan"
+	"github.com/clickcrew/clickcrew/mcp/internal/bound"
+	"github.com/clickcrew/clickcrew/mcp/tool"
+)
+
+// smallestMaxResult leaves room for some of a result beside the notes about its cuts.
+const smallestMaxResult = 500
+
+// sizedCall is a call as its tool gets it, with what it says about the size of its result.
+type sizedCall struct {
+	arguments    json.RawMessage
+	askedForRows bool   // it gave all or limit
+	rest         string // the part of the result that it wants, if not the beginning
+}
+
+// runBounded calls a tool, and writes its result within the server's bounds.
+func (s *Server) runBounded(ctx context.Context, call Call) (string, error) {
+	sized, err := s.size(ctx, call)
+	if err != nil {
+		return "", err
+	}
+	result, err := call.Tool.Call(ctx, sized.arguments)
+	if err != nil {
+		return "", err
+	}
+	text, err := result.Text(ctx, s.config.Dense)
+	if err != nil || s.config.MaxResult == NoBound {
+		return text, err
+	}
+	text, hadData := s.inline.LeaveOut(tool.CallerOf(ctx).ID, text)
+	if hadData {
+		tool.Notef(ctx, "Inline data was omitted. Keep its placeholder in an edit to keep the data.")
+	}
+	aside := asidesOf(ctx)
+	limit := bound.Limit{Characters: s.config.MaxResult - aside.size(), Repeatable: call.Tool.Class == tool.Read}
+	var notes []string
+	switch {
+	case sized.rest != "":
+		text, notes, err = limit.Rest(text, sized.rest)
+	case !sized.askedForRows:
+		text, notes = limit.Fit(text)
+	}
+	aside.add(notes...)
+	return text, err
+}
+
+// size reads the arguments that concern the server. It leaves any that are malformed for the tool to refuse.
+func (s *Server) size(ctx context.Context, call Call) (sizedCall, error) {
+	if call.Tool.Class != tool.Read {
+		arguments, err := s.inline.PutBack(tool.CallerOf(ctx).ID, string(call.Arguments), s.config.MaxMessageBytes)
+		return sizedCall{arguments: json.RawMessage(arguments)}, err
+	}
+	sized := sizedCall{arguments: call.Arguments}
+	object := strings.TrimSpace(jsonscan.Text(string(call.Arguments))) // some hosts send it inside a string
+	if !strings.HasPrefix(object, "{") || !json.Valid([]byte(object)) {
+		return sized, nil
+	}
+	var members []string
+	scanner := jsonscan.New(object)
+	for name := range scanner.Keys() {
+		value := scanner.Value()
+		word := strings.TrimSpace(jsonscan.Text(value))
+		switch name {
+		case bound.RestArgument:
+			if value != "null" {
+				sized.rest = word
+			}
+			continue
+		case "all":
+			all, _ := strconv.ParseBool(word)
+			sized.askedForRows = sized.askedForRows || all
+		case "limit":
+			rows, _ := strconv.ParseFloat(word, 64)
+			sized.askedForRows = sized.askedForRows || rows > 0
+			if rows > float64(s.config.MaxRows) {
+				value = strconv.Itoa(s.config.MaxRows)
+				tool.Notef(ctx, "One call returns at most %s rows. If there are more, the result has a cursor to go on from.", value)
+			}
+		}
+		key, _ := json.Marshal(name) // a string always can be
+		members = append(members, fmt.Sprintf("%s:%s", key, value))
+	}
+	sized.arguments = json.RawMessage("{" + strings.Join(members, ",") + "}")
+	return sized, nil
+}

@@ -97,7 +97,7 @@ func (d *discovery) dispatcher(class tool.Class, description string) *offer {
 			result, err := t.Call(ctx, arguments)
 			return result.Message, err
 		},
-		listing: sync.OnceValue(func() []byte { return appendListing(nil, t) }),
+		listing: sync.OnceValue(func() []byte { return listingOf(t) }),
 	}
 }
 

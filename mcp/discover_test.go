@@ -31,7 +31,7 @@ func TestFindToolsSearchesWhatTheFilterLeaves(t *testing.T) {
 		return pipe(t, newServer(t, mcp.Config{Discover: true, Filter: filter}), callOf(1, "find_tools", `{"query":"`+query+`"}`))[0].texts()
 	}
 	const entry = `{"name":"note_delete","call_with":"call_destructive","description":"Does note_delete.",` +
-		`"inputSchema":{"type":"object","properties":{"text":{"type":"string","description":"Any text"}}}}`
+		`"inputSchema":{"properties":{"text":{"type":"string","description":"Any text"}},"type":"object"}}`
 	require.Equal(t, []string{"[" + entry + "]"}, find(mcp.Filter{}, "note_delete"))
 	require.True(t, strings.HasPrefix(find(mcp.Filter{}, "Removing my notes")[0], "["+entry+","))
 	require.NotContains(t, find(mcp.Filter{Profile: mcp.ProfileSafe}, "note_delete")[0], "note_delete")

@@ -74,7 +74,7 @@ func TestBadLineGetsAnErrorAndTheNextIsServed(t *testing.T) {
 
 func TestLineAtAndPastTheLimit(t *testing.T) {
 	const limit = 100_000
-	server := newServer(t, mcp.Config{MaxMessageBytes: limit})
+	server := newServer(t, mcp.Config{MaxResult: mcp.NoBound, MaxMessageBytes: limit})
 	for _, ending := range []string{"", "\n", "\r\n"} {
 		assert.Len(t, pipe(t, server, paddedCall(1, limit)+ending)[0].texts(), 1)
 		past := pipe(t, server, paddedCall(1, limit+1)+ending)

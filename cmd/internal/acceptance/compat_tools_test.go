@@ -36,6 +36,7 @@ func TestOldToolsKeepTheirGroupClassAndArguments(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
 	listed, groups := u.listedByName(), map[string]map[string]listedTool{}
+	safe := u.listedByName("--profile", "safe")
 	oldArguments, ourArguments := 0, 0
 	for _, old := range oldTools(t) {
 		if groups[old.Group] == nil {
@@ -44,7 +45,9 @@ func TestOldToolsKeepTheirGroupClassAndArguments(t *testing.T) {
 		require.Contains(t, groups[old.Group], old.Name)
 		ours := listed[old.Name]
 		assert.Equal(t, old.Class == "read", ours.Annotations.ReadOnlyHint, old.Name)
-		assert.Equal(t, old.Class == "destructive", ours.Annotations.DestructiveHint, old.Name)
+		_, isSafe := safe[old.Name]
+		assert.Equal(t, old.Class == "destructive", !isSafe, old.Name)
+		assert.True(t, isSafe || ours.Annotations.DestructiveHint, old.Name)
 
 		schema := decode[argumentSchema](t, string(ours.InputSchema))
 		for name, argument := range old.arguments() {

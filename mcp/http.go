@@ -162,6 +162,7 @@ func (h *handler) serve(w http.ResponseWriter, r *http.Request) *refusal {
 
 	seen := h.toolCaller(r, caller)
 	client := &peer{catalogue: h.catalogueFor(accessOf(caller, seen.Grant)), gone: r.Context(), caller: &caller}
+	client.gemini.Store(recogniseGemini(w, r, body))
 	r = r.WithContext(tool.WithCaller(context.WithValue(r.Context(), peerKey{}, client), seen))
 	body, wrapped := wrapNumbers(body)
 	if wrapped {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -24,6 +25,7 @@ type peer struct {
 	gone      context.Context // the SDK detaches a handler's context from the connection's
 	slots     chan struct{}   // nil if the transport bounds calls itself
 	caller    *Caller         // nil but over HTTP
+	gemini    atomic.Bool     // see suitGemini
 }
 
 type peerKey struct{}
@@ -35,7 +37,7 @@ func (s *Server) newProtocol() *sdk.Server {
 		SetCacheable: func(_ context.Context, _ sdk.Request, c *sdk.Cacheable) { *c = private() },
 	})
 	s.addPrompts(server)
-	server.AddReceivingMiddleware(s.route)
+	server.AddReceivingMiddleware(suitGemini, s.route)
 	return server
 }
 

@@ -1,7 +1,6 @@
-// Run by ./run, which sets CLICKUP_CLI to the built binary. Everything stays on loopback.
+// MCP clients that we did not write, against the built program. Everything stays on loopback.
 import assert from "node:assert/strict";
-import { execFile, spawn } from "node:child_process";
-import { once } from "node:events";
+import { execFile } from "node:child_process";
 import { mkdtempSync, rmSync } from "node:fs";
 import http from "node:http";
 import { tmpdir } from "node:os";
@@ -14,31 +13,24 @@ import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js"
 import { StreamableHTTPClientTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { ErrorCode } from "@modelcontextprotocol/sdk/types.js";
 
+import { binary, listen, serveMCP } from "./servers.js";
+
+/** @import { TestContext } from "node:test" */
+/** @import { RequestOptions } from "@modelcontextprotocol/sdk/shared/protocol.js" */
+/** @import { Transport } from "@modelcontextprotocol/sdk/shared/transport.js" */
+/** @import { Endpoint } from "./servers.js" */
+
 const run = promisify(execFile);
-const binary = process.env.CLICKUP_CLI;
-const installed = (name) => path.resolve("node_modules/.bin", name);
+const installed = (/** @type {string} */ name) => path.resolve("node_modules/.bin", name);
 const home = mkdtempSync(path.join(tmpdir(), "clickcrew-clients-"));
-const env = { HOME: home, PATH: process.env.PATH };
-const servers = [];
+const env = { HOME: home, PATH: process.env.PATH ?? "", CLICKUP_API_URL: "http://127.0.0.1:1" };
 
-// serve starts an HTTP server that prints a first token, and reads its set-up snippets as a person would.
-async function serve(...flags) {
-  const child = spawn(binary, [...flags, "mcp", "serve", "--http", "localhost:0"], { env, cwd: home });
-  servers.push(child);
-  let said = "";
-  await new Promise((resolve, reject) => {
-    for (const stream of [child.stdout, child.stderr]) {
-      stream.on("data", (text) => /mcp-remote.*\n/.test((said += text)) && resolve());
-    }
-    child.on("close", () => reject(new Error(`the server ended: ${said}`)));
-  });
-  const [cursor, desktop] = said.match(/\{"mcpServers".*/g).map((line) => JSON.parse(line).mcpServers.clickcrew);
-  return { cursor, desktop };
-}
-
+/** @param {Endpoint} endpoint */
 const overHTTP = ({ url, headers }) => new StreamableHTTPClientTransport(new URL(url), { requestInit: { headers } });
+/** @type {(command: string, args: string[], more?: Record<string, string>) => Transport} */
 const overStdio = (command, args, more) => new StdioClientTransport({ command, args, env: { ...env, ...more }, cwd: home, stderr: "ignore" });
 
+/** @type {(t: TestContext, transport: Transport) => Promise<Client>} */
 async function connect(t, transport) {
   const client = new Client({ name: "clickcrew-checks", version: "1" });
   t.after(() => client.close());
@@ -46,33 +38,38 @@ async function connect(t, transport) {
   return client;
 }
 
+const textOf = (/** @type {Record<string, any>} */ result) => result.content[0].text;
+
+/** @type {(client: Client, name: string, args: Record<string, unknown>, options?: RequestOptions) => Promise<any>} */
 async function call(client, name, args, options) {
   const result = await client.callTool({ name, arguments: args }, undefined, options);
-  assert.ok(!result.isError, result.content[0].text);
-  return JSON.parse(result.content[0].text);
+  assert.ok(!result.isError, textOf(result));
+  return JSON.parse(textOf(result));
 }
 
+/** @param {Client} client */
 async function useClickUp(client) {
   const { tools } = await client.listTools();
   assert.ok(tools.length > 100, `only ${tools.length} tools`);
-  assert.equal(tools.find((tool) => tool.name === "clickup_task_list").annotations.readOnlyHint, true);
+  assert.equal(tools.find((tool) => tool.name === "clickup_task_list")?.annotations?.readOnlyHint, true);
 
   const name = `Zoë's "task" ${crypto.randomUUID()}`;
   const [created] = await call(client, "clickup_task_create", { list_id: "Sprint 12", name });
   const { items } = await call(client, "clickup_task_list", { list_id: "Sprint 12", all: true });
-  assert.equal(items.find((task) => task.id === created.id).name, name);
+  assert.equal(items.find((/** @type {{id: string}} */ task) => task.id === created.id).name, name);
 
   const failed = await client.callTool({ name: "clickup_task_list", arguments: { list_id: "Nowhere" } });
   assert.equal(failed.isError, true);
-  assert.match(failed.content[0].text, /Sprint 12/);
+  assert.match(textOf(failed), /Sprint 12/);
   await assert.rejects(client.callTool({ name: "clickup_task_lst" }), { code: ErrorCode.MethodNotFound, message: /did you mean/ });
 }
 
+/** @type {(client: Client, list: string) => Promise<void>} */
 async function workTheQueue(client, list) {
-  assert.match(client.getInstructions(), /claim_next_task/);
+  assert.match(client.getInstructions() ?? "", /claim_next_task/);
   const { prompts } = await client.listPrompts();
   const { messages } = await client.getPrompt({ name: prompts[0].name, arguments: { list } });
-  assert.ok(messages[0].content.text.includes(list));
+  assert.ok("text" in messages[0].content && messages[0].content.text.includes(list));
 
   await run(binary, ["--backend", "board", "board", "list", "add", list], { env, cwd: home });
   const { task } = await call(client, "create_task", { list, title: "Say hello" });
@@ -83,28 +80,31 @@ async function workTheQueue(client, list) {
   assert.equal((await call(client, "claim_next_task", { list })).task, null);
 }
 
-// withHeaders is a proxy that adds headers, which the conformance tool cannot send. Host and Origin pass unchanged.
+/**
+ * withHeaders is a proxy that adds headers, which the conformance tool cannot send. Host and Origin pass unchanged.
+ * @type {(t: TestContext, endpoint: Endpoint) => Promise<string>}
+ */
 async function withHeaders(t, { url, headers }) {
   const proxy = http.createServer((request, response) => {
     const onward = http.request(url, { method: request.method, headers: { ...request.headers, ...headers } }, (answer) => {
-      answer.pipe(response.writeHead(answer.statusCode, answer.headers));
+      answer.pipe(response.writeHead(answer.statusCode ?? 502, answer.headers));
     });
     request.pipe(onward.on("error", (error) => response.destroy(error)));
   });
-  await once(proxy.listen(0, "127.0.0.1"), "listening");
-  t.after(() => proxy.close().closeAllConnections());
-  return `http://127.0.0.1:${proxy.address().port}/mcp`;
+  return `${await listen(t, proxy)}/mcp`;
 }
 
 describe("clients", { concurrency: 4, timeout: 180_000 }, () => {
-  let clickup, board;
+  /** @type {Awaited<ReturnType<typeof serveMCP>>} */
+  let clickup;
+  /** @type {typeof clickup} */
+  let board;
   before(async () => {
-    [clickup, board] = await Promise.all([serve("--demo"), serve("--backend", "board")]);
+    [clickup, board] = await Promise.all([["--demo"], ["--backend", "board"]].map((flags) => serveMCP(flags, { env, cwd: home })));
   });
   after(async () => {
-    const ends = await Promise.all(servers.map((child) => child.kill("SIGTERM") && once(child, "exit")));
+    await Promise.all([clickup.stop(), board.stop()]);
     rmSync(home, { recursive: true });
-    assert.deepEqual(ends, servers.map(() => [0, null]), "each server was still up, and stopped cleanly");
   });
 
   test("TypeScript SDK over stdio", async (t) => {
@@ -115,8 +115,8 @@ describe("clients", { concurrency: 4, timeout: 180_000 }, () => {
   test("TypeScript SDK over HTTP", async (t) => {
     const client = await connect(t, overHTTP(clickup.cursor));
     await useClickUp(client);
-    const progress = [];
-    await call(client, "clickup_task_list", { list_id: "Sprint 12", all: true }, { onprogress: (step) => progress.push(step.message) });
+    const progress = /** @type {string[]} */ ([]);
+    await call(client, "clickup_task_list", { list_id: "Sprint 12", all: true }, { onprogress: (step) => progress.push(step.message ?? "") });
     assert.match(progress[0], /^page 1/);
 
     await workTheQueue(await connect(t, overHTTP(board.cursor)), "Direct");

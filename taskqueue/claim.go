@@ -105,6 +105,8 @@ type ReleaseRequest struct {
 	// Interrupted says that the work was stopped rather than failed:
 	// the attempt does not count, and the task can be claimed again at once.
 	Interrupted bool
+	// Park has a [Scheduler] park the task at once, whatever its attempts. It wins over Interrupted.
+	Park bool
 }
 
 // QueueStatus is a list seen as a queue.

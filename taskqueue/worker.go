@@ -19,10 +19,14 @@ const (
 // ErrFailing is a [Worker] that stopped because task after task failed.
 var ErrFailing = errors.New("too many tasks failed in a row")
 
+// ErrInterrupted is what [Worker.Do] returns, or wraps, to give a task back without counting an attempt.
+// The task can be claimed again at once, so [Worker.MayClaim] should hold off until the cause has passed.
+var ErrInterrupted = errors.New("interrupted")
+
 // Worker claims the tasks of a list and runs a function for each. Claimer, Request.ListID and Do are required.
 type Worker struct {
 	Claimer Claimer
-	// Request says which tasks to claim. The worker sets its RequestID.
+	// Request says which tasks to claim. The worker sets its RequestID and SkipCounts.
 	Request ClaimRequest
 	// Do does one task, while the worker renews its lease. A nil error completes the task with
 	// the summary; any other, or a panic, releases it with that reason. ctx ends when the worker
@@ -39,6 +43,11 @@ type Worker struct {
 	// so that an outage of something that they need does not park the list. Negative means any number.
 	MaxFailures int
 
+	// MayClaim, if set, is asked before each claim. After false the worker waits for Poll and asks again.
+	// After an error it claims no more, and returns that once the running tasks have finished.
+	MayClaim func(context.Context) (bool, error)
+	// After, if set, runs when a claim has ended, and keeps that task's place among Parallel until it returns.
+	After func(context.Context, Outcome)
 	// Report, if set, hears how each claim ended. It is never called twice at once.
 	Report func(Outcome)
 	// Logger, if set, hears of the board's errors that the worker waits out.
@@ -52,7 +61,7 @@ type Ending string
 const (
 	Completed   Ending = "completed"
 	Failed      Ending = "failed"      // released, and the attempt counts
-	Interrupted Ending = "interrupted" // released because the worker was stopped, and the attempt does not count
+	Interrupted Ending = "interrupted" // released because the worker was stopped or after [ErrInterrupted], and the attempt does not count
 	Lost        Ending = "lost"        // a person or a takeover ended the claim
 	Unrecorded  Ending = "unrecorded"  // the board would not take the result, so the task is still held
 )
@@ -103,12 +112,21 @@ func (s *shift) claimAll(ctx context.Context) {
 			continue
 		default:
 		}
+		if !s.mayClaim(ctx) {
+			continue
+		}
 		claim, err := s.claim(ctx)
 		empty, isEmpty := errors.AsType[*EmptyError](err)
 		switch {
 		case err == nil:
 			s.running++
-			go func() { s.ended <- s.work(ctx, claim) }()
+			go func() {
+				outcome := s.work(ctx, claim)
+				if s.After != nil {
+					s.After(ctx, outcome)
+				}
+				s.ended <- outcome
+			}()
 		case ctx.Err() != nil:
 		case !errors.Is(err, ErrEmpty):
 			s.err = fmt.Errorf("claiming a task: %w", err)
@@ -120,10 +138,26 @@ func (s *shift) claimAll(ctx context.Context) {
 	}
 }
 
+// mayClaim has already waited, or ended the shift, when it returns false.
+func (s *shift) mayClaim(ctx context.Context) bool {
+	if s.MayClaim == nil {
+		return true
+	}
+	may, err := s.MayClaim(ctx)
+	if err != nil {
+		s.err = err
+		return false
+	}
+	if !may {
+		s.idle(ctx)
+	}
+	return may
+}
+
 // claim repeats one request id, so that a claim whose reply was lost is not left held.
 func (s *shift) claim(ctx context.Context) (claim Claim, err error) {
 	req := s.Request
-	req.RequestID = rand.Text()
+	req.RequestID, req.SkipCounts = rand.Text(), true
 	err = s.persist(ctx, s.Follow, func(call context.Context) (err error) {
 		if claim, err = s.Claimer.Claim(call, req); errors.Is(err, ErrClaimLost) {
 			req.RequestID = rand.Text() // that claim was made, and has been ended since

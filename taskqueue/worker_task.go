@@ -36,6 +36,8 @@ func (w Worker) work(ctx context.Context, claim Claim) Outcome {
 		return Outcome{claim, Lost, lost}
 	case ctx.Err() != nil:
 		outcome = Outcome{claim, Interrupted, context.Cause(ctx)}
+	case errors.Is(failure, ErrInterrupted):
+		outcome.Ending = Interrupted
 	}
 
 	ctx, cancel := withGrace(ctx)

@@ -187,6 +187,7 @@ type Tool struct {
 
 	form    *form
 	command *form
+	relay   *Relay // a pointer, so that tools stay comparable
 }
 
 // InShell returns the tool as a command, with the command's arguments and columns.
@@ -212,6 +213,11 @@ func (t Tool) Call(ctx context.Context, arguments json.RawMessage) (Result, erro
 	d.decode(params, arguments, args.Elem())
 	if !d.problems.onlyInRows() { // bad rows wait, to be reported with the rows that do not resolve
 		return Result{}, d.problems.Err()
+	}
+	if t.relay != nil {
+		result, err := (*t.relay)(context.WithValue(ctx, formKey{}, t.form), t.Name, arguments)
+		result.fields = splitFields(d.fields...)
+		return result, err
 	}
 	noteKept(ctx, params, d.kept)
 	ctx = context.WithValue(ctx, formKey{}, t.form)

@@ -55,7 +55,7 @@ const anthropic = {
     headers: {
       "anthropic-ratelimit-unified-status": "rejected",
       "anthropic-ratelimit-unified-reset": String(reset),
-      "anthropic-ratelimit-unified-representative-claim": "five_hour",
+      "anthropic-ratelimit-unified-representative-claim": "seven_day",
     },
     body: { type: "error", error: { type: "rate_limit_error", message: "This request would exceed your account's rate limit." } },
   }),
@@ -125,8 +125,8 @@ const google = {
 export async function startModel(t, script) {
   const model = {
     url: "",
-    /** When a usage limit ends, as a Unix time: on the minute, three hours from now. */
-    reset: Math.floor(Date.now() / 60_000 + 180) * 60,
+    /** When a usage limit ends, as a Unix time: on the minute, 27 hours from now. */
+    reset: Math.floor(Date.now() / 60_000 + 27 * 60) * 60,
     /** The latest request, and from it the names of the tools and the results of the calls. */
     request: "",
     tools: /** @type {string[]} */ ([]),

@@ -47,7 +47,9 @@ func (t tree) signal(signal syscall.Signal) { _ = syscall.Kill(-t.group, signal)
 
 func (t tree) killAll() {
 	t.signal(syscall.SIGKILL)
-	t.watchdog.change(func(groups []int) []int { return slices.DeleteFunc(groups, func(group int) bool { return group == t.group }) })
+	t.watchdog.change(func(groups []int) []int {
+		return slices.DeleteFunc(groups, func(group int) bool { return group == t.group })
+	})
 }
 
 // watchdogScript reads lines that each list all our process groups. Its input ends when the runner does, even by kill -9.

@@ -19,8 +19,9 @@ const (
 	CauseQuestion   Cause = "question" // a question about it is unanswered
 	CauseAssigned   Cause = "assigned" // to others, or to a placeholder
 	CauseUntrusted  Cause = "untrusted"
-	CauseLabel      Cause = "label"    // it lacks the label that the claim asks for
-	CauseRejected   Cause = "rejected" // a blocker is an Approval that was rejected
+	CauseLabel      Cause = "label"     // it lacks the label that the claim asks for
+	CausePreparing  Cause = "preparing" // it is still being created, and may yet get blockers
+	CauseRejected   Cause = "rejected"  // a blocker is an Approval that was rejected
 	CauseBlocked    Cause = "blocked"
 	CauseAncestor   Cause = "ancestor"
 	CauseNotStarted Cause = "not_started" // its start, or an ancestor's, lies ahead
@@ -66,6 +67,8 @@ func (w Why) String() string {
 		return "created by " + cmp.Or(w.Name, "someone") + ", who is not a trusted creator"
 	case CauseLabel:
 		return "without the label " + w.Name
+	case CausePreparing:
+		return "still being created"
 	case CauseRejected:
 		return "blocked by a rejected Approval: " + other
 	case CauseBlocked:
@@ -109,6 +112,7 @@ type Waiting struct {
 	OnAncestor       int
 	OnSubtasks       int
 	Questions        int
+	Preparing        int
 }
 
 // tally is one count of a [Waiting], with its cause and the words that follow it.
@@ -126,6 +130,7 @@ func (w *Waiting) tallies() []tally {
 		{CauseSubtasks, &w.OnSubtasks, "waiting for subtasks"},
 		{CauseNotStarted, &w.NotStarted, "waiting for a start date"},
 		{CauseQuestion, &w.Questions, "waiting for an answer"},
+		{CausePreparing, &w.Preparing, "still being created"},
 		{CauseAssigned, &w.AssignedToOthers, "assigned to others"},
 		{CauseUntrusted, &w.Untrusted, "from untrusted creators"},
 		{CauseBackingOff, &w.BackingOff, "released a moment ago"},

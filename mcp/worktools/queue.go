@@ -68,6 +68,7 @@ type waitingView struct {
 	OnAncestor       int `json:"waiting_on_parent,omitempty"`
 	OnSubtasks       int `json:"waiting_on_subtasks,omitempty"`
 	Questions        int `json:"questions,omitempty"`
+	Preparing        int `json:"preparing,omitempty"`
 }
 
 var claimNextTask = def[claimArgs]{

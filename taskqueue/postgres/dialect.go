@@ -1,9 +1,14 @@
 package postgres
 
 import (
+	"cmp"
 	"context"
+	"database/sql/driver"
 	"errors"
 	"fmt"
+	"io"
+	"net"
+	"strconv"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -19,6 +24,7 @@ const cancelGrace = 2 * time.Second
 
 func dialect(pool *pgxpool.Pool, schema string) sqldb.Dialect {
 	return sqldb.Dialect{
+		Name:   describe(pool),
 		Goose:  goose.DialectPostgres,
 		Schema: schema + ".",
 		Words: map[string]string{
@@ -28,6 +34,7 @@ func dialect(pool *pgxpool.Pool, schema string) sqldb.Dialect {
 			// FOR UPDATE would also conflict with inserting a row that refers to the locked one, such as a comment.
 			"LOCK":        "FOR NO KEY UPDATE",
 			"SKIP_LOCKED": "FOR NO KEY UPDATE SKIP LOCKED",
+			"GREATEST":    "greatest",
 			"POSITION":    "strpos",
 			"SERIAL":      "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY",
 			"BYTES":       "BYTEA",
@@ -46,6 +53,12 @@ func dialect(pool *pgxpool.Pool, schema string) sqldb.Dialect {
 	}
 }
 
+// describe names a pool's database, without its user or password.
+func describe(pool *pgxpool.Pool) string {
+	c := pool.Config().ConnConfig
+	return fmt.Sprintf("the PostgreSQL database %q at %s", cmp.Or(c.Database, c.User), net.JoinHostPort(c.Host, strconv.Itoa(int(c.Port))))
+}
+
 func classify(err error) sqldb.Fault {
 	if failure, ok := errors.AsType[*pgconn.PgError](err); ok {
 		switch failure.Code {
@@ -55,9 +68,26 @@ func classify(err error) sqldb.Fault {
 			return sqldb.Deadlock
 		case "55P03", "53300": // lock_not_available, too_many_connections
 			return sqldb.Busy
+		case "42P05", "26000": // duplicate_prepared_statement, invalid_sql_statement_name
+			return sqldb.Pooled
 		}
 	}
+	if disconnected(err) {
+		return sqldb.Disconnected
+	}
 	return sqldb.Other
+}
+
+// disconnected reports whether err is the end of a connection that had been open.
+func disconnected(err error) bool {
+	if errors.As(err, new(*pgconn.ConnectError)) {
+		return false
+	}
+	if failure, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return failure.SeverityUnlocalized == "FATAL"
+	}
+	return errors.As(err, new(*net.OpError)) || errors.Is(err, pgconn.ErrConnClosed) || errors.Is(err, driver.ErrBadConn) ||
+		errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)
 }
 
 // pipeline sends one whole transaction at once.

@@ -3,6 +3,7 @@ package queuetest
 import (
 	"context"
 	"errors"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -180,7 +181,7 @@ func (f *fixture) status() taskqueue.QueueStatus {
 
 func (f *fixture) search(query taskqueue.TaskQuery) []string {
 	f.t.Helper()
-	return each(must(f.board().Tasks(f.ctx, query))(f).Tasks, func(t taskqueue.Task) string { return t.Title })
+	return titles(must(f.board().Tasks(f.ctx, query))(f).Tasks)
 }
 
 // mentions counts a task's comments that contain text, in any case. A board may add a marker of its own to them.
@@ -209,3 +210,31 @@ func refIDs(tasks []taskqueue.TaskRef) []string {
 }
 
 func ids(ids ...string) []string { return ids }
+
+// part returns the board as one of the optional interfaces, or skips the case.
+func part[T any](f *fixture) T {
+	board, ok := f.board().(T)
+	if !ok {
+		f.t.Skipf("the board is not a %s", reflect.TypeFor[T]())
+	}
+	return board
+}
+
+// now reads the harness's clock, from a task that is made for the purpose and is in nobody's way.
+func (f *fixture) now() time.Time {
+	return f.create(taskqueue.NewTask{Title: "Clock", StateID: f.state("Done").ID}).Created
+}
+
+// finish claims the next task, which must be this one, and completes it.
+func (f *fixture) finish(task taskqueue.Task, summary string) taskqueue.Task {
+	f.t.Helper()
+	claim := f.claim()
+	f.Equal(task.ID, claim.Task.ID)
+	completed := must(f.complete(task, claim.ID, summary))(f)
+	f.harness.Advance(settle)
+	return completed
+}
+
+func titles(tasks []taskqueue.Task) []string {
+	return each(tasks, func(t taskqueue.Task) string { return t.Title })
+}

@@ -5,6 +5,7 @@ package queuetest
 
 import (
 	"maps"
+	"reflect"
 	"slices"
 	"testing"
 	"time"
@@ -70,9 +71,12 @@ func groups() map[string]cases {
 	tasks := taskCases()
 	maps.Copy(tasks, relationCases())
 	maps.Copy(tasks, searchCases())
+	scheduler := schedulerCases()
+	maps.Copy(scheduler, familyCases())
 	return map[string]cases{
 		"Claimer": claimer, "Monitor": monitorCases(), "Tasks": tasks,
 		"Directory": directoryCases(), "Wiki": wikiCases(), "Visibility": visibilityCases(),
+		"Scheduler": scheduler, "Asker": askerCases(), "Inbox": inboxCases(),
 	}
 }
 
@@ -110,6 +114,15 @@ func (s Suite) Directory(t *testing.T) { s.run(t, "Directory") }
 // Wiki runs the cases of [taskqueue.Wiki].
 func (s Suite) Wiki(t *testing.T) { s.run(t, "Wiki") }
 
+// Scheduler runs the cases of [taskqueue.Scheduler], or skips them for a board that is not one.
+func (s Suite) Scheduler(t *testing.T) { s.run(t, "Scheduler") }
+
+// Asker runs the cases of [taskqueue.Asker], or skips them for a board that is not one.
+func (s Suite) Asker(t *testing.T) { s.run(t, "Asker") }
+
+// Inbox runs the cases of [taskqueue.Inbox], or skips them for a board that is not one.
+func (s Suite) Inbox(t *testing.T) { s.run(t, "Inbox") }
+
 // Visibility checks, through every interface, that what may not be seen answers as if it did not exist.
 func (s Suite) Visibility(t *testing.T) { s.run(t, "Visibility") }
 
@@ -117,6 +130,7 @@ func (s Suite) run(t *testing.T, group string) {
 	t.Run(group, func(t *testing.T) {
 		assert.Subset(t, Cases(), slices.Collect(maps.Keys(s.Skip)), "Skip names a case that does not exist")
 		cases := groups()[group]
+		s.skipUnlessOffered(t, group)
 		for _, name := range slices.Sorted(maps.Keys(cases)) {
 			t.Run(name, func(t *testing.T) {
 				if reason, ok := s.Skip[group+"/"+name]; ok {
@@ -126,4 +140,24 @@ func (s Suite) run(t *testing.T, group string) {
 			})
 		}
 	})
+}
+
+// skipUnlessOffered skips the group of an optional interface that the board lacks.
+func (s Suite) skipUnlessOffered(t *testing.T, group string) {
+	part, optional := map[string]reflect.Type{
+		"Scheduler": reflect.TypeFor[taskqueue.Scheduler](),
+		"Asker":     reflect.TypeFor[taskqueue.Asker](),
+		"Inbox":     reflect.TypeFor[taskqueue.Inbox](),
+	}[group]
+	if !optional {
+		return
+	}
+	// A harness may hold resources until its test ends, so this one gets a test of its own.
+	var lacking bool
+	t.Run("IsOffered", func(t *testing.T) {
+		lacking = !reflect.TypeOf(newFixture(t, s.New(t)).board()).Implements(part)
+	})
+	if lacking {
+		t.Skipf("the board is not a %s", part)
+	}
 }

@@ -29,6 +29,7 @@ const (
 	PriorityChanged    Action = "priority"
 	EstimateChanged    Action = "estimate"
 	DueChanged         Action = "due"
+	StartChanged       Action = "start"
 	FieldChanged       Action = "field"
 	Assigned           Action = "assigned"
 	Unassigned         Action = "unassigned"
@@ -38,12 +39,14 @@ const (
 	LabelRemoved       Action = "label_removed"
 	BlockerAdded       Action = "blocker_added"
 	BlockerRemoved     Action = "blocker_removed"
-	Commented          Action = "commented"
+	Commented          Action = "commented"   // with the comment's text
 	Claimed            Action = "claimed"     // with the claim's move and assignment
-	ClaimEnded         Action = "claim_ended" // completed, released, taken over or superseded
+	ClaimEnded         Action = "claim_ended" // completed, released, asked, taken over or superseded
 	Parked             Action = "parked"
 	Requeued           Action = "requeued"
-	Answered           Action = "answered"
+	Asked              Action = "asked"
+	Answered           Action = "answered" // a question, or an Approval
+	Reviewed           Action = "reviewed"
 	Trashed            Action = "trashed"
 	Restored           Action = "restored"
 )
@@ -57,6 +60,8 @@ func (a *Admin) Activity(ctx context.Context, task string) ([]Activity, error) {
 	return sqldb.All(ctx, a.board.db.Querier, func(entry *Activity) []any {
 		return append(personColumns(&entry.Actor), sqldb.Time(&entry.At), (*string)(&entry.Action), &entry.Detail)
 	}, `
-		SELECT m.id, m.name, m.email, m.ai, a.at, a.action, a.detail
-		FROM {activity} a JOIN {members} m ON m.id = a.actor_id WHERE a.task_id = $1 ORDER BY a.id`, row)
+		SELECT m.id, m.name, m.email, m.ai, a.at, a.action, coalesce(c.text, a.detail)
+		FROM {activity} a JOIN {members} m ON m.id = a.actor_id
+		LEFT JOIN {comments} c ON c.id = CASE WHEN a.action = '`+string(Commented)+`' THEN CAST(replace(a.detail, '`+string(commentKind)+`_', '') AS BIGINT) END
+		WHERE a.task_id = $1 ORDER BY a.id`, row)
 }

@@ -118,30 +118,34 @@ const (
 // AnswerApproval answers an Approval, with a comment if one is given. If people are assigned to it,
 // the Admin must act as one of them. A later answer replaces an earlier one.
 func (a *Admin) AnswerApproval(ctx context.Context, task string, answer Answer, comment string) (taskqueue.Task, error) {
-	category, ok := map[Answer]taskqueue.Category{Approve: taskqueue.Done, RequestChanges: taskqueue.Todo, Reject: taskqueue.Cancelled}[answer]
-	if !ok {
+	if answer.category() == "" {
 		return taskqueue.Task{}, invalid("%q is not an answer: use %s, %s or %s", answer, Approve, RequestChanges, Reject)
 	}
 	if err := a.board.policy.Limits.ValidateText("comment", comment); err != nil {
 		return taskqueue.Task{}, err
 	}
-	return a.board.change(ctx, task, func(e *edit) error {
-		if !e.Type.Approval {
-			return invalid("%s is a %s, not an Approval", e.Key, e.Type.Name)
-		}
-		if _, assigned := e.assignee(a.board.me.ID); !assigned {
-			for _, person := range e.Assignees {
-				if !person.AI {
-					return invalid("%s is for %s to answer", e.Key, person.Name)
-				}
+	return a.board.change(ctx, task, func(e *edit) error { return e.answerApproval(ctx, answer, comment) })
+}
+
+// category is where an answer moves an Approval.
+func (a Answer) category() taskqueue.Category {
+	return map[Answer]taskqueue.Category{Approve: taskqueue.Done, RequestChanges: taskqueue.Todo, Reject: taskqueue.Cancelled}[a]
+}
+
+func (e *edit) answerApproval(ctx context.Context, answer Answer, comment string) error {
+	if !e.Type.Approval {
+		return invalid("%s is a %s, not an Approval", e.Key, e.Type.Name)
+	}
+	if _, assigned := e.assignee(e.board.me.ID); !assigned {
+		for _, person := range e.Assignees {
+			if !person.AI {
+				return invalid("%s is for %s to answer", e.Key, person.Name)
 			}
 		}
-		state, err := chooseState(ctx, e.tx, e.list, "", category)
-		if err != nil {
-			return err
-		}
-		e.record(Answered, string(answer))
-		e.setState(state)
-		return e.say(ctx, comment)
-	})
+	}
+	e.record(Answered, string(answer))
+	if err := e.moveToFirst(ctx, answer.category()); err != nil {
+		return err
+	}
+	return e.conclude(ctx, comment)
 }

@@ -98,7 +98,7 @@ func trashAndRestore(t *testing.T, h *harness, list string, board taskqueue.Boar
 	assert.ErrorContains(t, errorOf(h.admin.Restore(ctx, "QUE-2")), "QUE-1, which is in the Trash too")
 
 	ok(h.admin.Restore(ctx, "QUE-1"))(t)
-	assert.Equal(t, taskqueue.QueueStatus{Ready: 2, Waiting: taskqueue.Waiting{Blocked: 1}}, ok(board.QueueStatus(ctx, list))(t))
+	assert.Equal(t, taskqueue.QueueStatus{Ready: 1, Waiting: taskqueue.Waiting{Blocked: 1, OnSubtasks: 1}}, ok(board.QueueStatus(ctx, list))(t))
 	var actions []sqlboard.Action
 	for _, entry := range ok(h.admin.Activity(ctx, "QUE-2"))(t) {
 		actions = append(actions, entry.Action)

@@ -30,7 +30,14 @@ type board struct {
 	unrestricted bool // sees what is private
 }
 
+var (
+	_ taskqueue.Scheduler = (*board)(nil)
+	_ taskqueue.Asker     = (*board)(nil)
+	_ taskqueue.Inbox     = (*board)(nil)
+)
+
 // Board returns the board as actor sees it, for one small query.
+// It is also a [taskqueue.Scheduler], a [taskqueue.Asker] and a [taskqueue.Inbox].
 // If actor is not a member of the workspace, or no longer, it returns [taskqueue.ErrNotFound].
 func (s *Store) Board(ctx context.Context, actor Actor, policy taskqueue.Policy) (taskqueue.Board, error) {
 	b, err := s.board(ctx, actor, policy)
@@ -84,6 +91,15 @@ func (b *board) findList(ctx context.Context, q sqldb.Querier, id string) (int64
 		err = listKind.notFound(id)
 	}
 	return listKind.row(id), err
+}
+
+// listOrAll returns one list or, without an id, all that may be seen.
+func (b *board) listOrAll(ctx context.Context, q sqldb.Querier, id string) (sqldb.IDs, error) {
+	if id == "" {
+		return b.visibleLists(ctx, q)
+	}
+	list, err := b.findList(ctx, q, id)
+	return sqldb.IDs{list}, err
 }
 
 // lockWorkspace serialises the changes that no single row guards: administration, and new blockers.

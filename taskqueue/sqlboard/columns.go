@@ -36,14 +36,21 @@ const (
 	nobody        = -3 // it is planned for a placeholder
 )
 
-func (t *taskRow) taker() int64 {
-	takers, several := t.Assignees, int64(severalPeople)
-	if ais := slices.DeleteFunc(slices.Clone(takers), func(p taskqueue.Person) bool { return !p.AI }); len(ais) > 0 {
-		takers, several = ais, severalAIs
+// takers are the assignees who may claim a task: its AI teammates if it has any, and otherwise all.
+func (t *taskRow) takers() []taskqueue.Person {
+	if ais := slices.DeleteFunc(slices.Clone(t.Assignees), func(p taskqueue.Person) bool { return !p.AI }); len(ais) > 0 {
+		return ais
 	}
+	return t.Assignees
+}
+
+func (t *taskRow) taker() int64 {
+	takers := t.takers()
 	switch {
+	case len(takers) > 1 && takers[0].AI:
+		return severalAIs
 	case len(takers) > 1:
-		return several
+		return severalPeople
 	case len(takers) == 1:
 		return memberKind.row(takers[0].ID)
 	case len(t.Placeholders) > 0:
@@ -73,6 +80,23 @@ func storedDue(due taskqueue.Due) taskqueue.Due {
 		return taskqueue.Due{Time: time.UnixMilli(due.Time.UnixMilli()).UTC(), HasTime: true}
 	}
 	return taskqueue.Due{Time: midnight(due.Time)}
+}
+
+// startMoment is when a start has come. A date alone begins at midnight where it was given.
+func startMoment(start taskqueue.Due) int64 {
+	t := start.Time
+	if !start.HasTime && !t.IsZero() {
+		t = time.Date(t.Year(), t.Month(), t.Day(), 0, 0, 0, 0, t.Location())
+	}
+	return sqldb.Millis(t)
+}
+
+// wakes is when the last of the times that a task waits for has come, or 0 if all have.
+func (t *taskRow) wakes(now int64) int64 {
+	if last := max(t.startsAt, t.inheritedStart, t.notBefore); last > now {
+		return last
+	}
+	return 0
 }
 
 func dueColumn(due taskqueue.Due) sql.NullInt64 {

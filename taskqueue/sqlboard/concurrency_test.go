@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/anishathalye/porcupine"
 	"github.com/stretchr/testify/require"
@@ -69,11 +70,14 @@ func TestNoHistoryGivesATaskTwoHolders(t *testing.T) {
 		// Completing to Todo puts a task straight back, so that a few tasks see many claims.
 		todo := h.stateID(list, "Todo")
 		var clock atomic.Int64
+		// Each reading of the time is a day later, so that no task is parked for going round.
+		var days atomic.Int64
+		now := func() time.Time { return time.Now().AddDate(0, 0, int(days.Add(1))) }
 		var agents errgroup.Group
 		histories := make([][]porcupine.Operation, 8)
 		for i := range histories {
 			ctx, random := t.Context(), rand.New(rand.NewPCG(uint64(i), 0))
-			board := ok(database.Store(t, nil).Board(ctx, h.workspace.Owner(), taskqueue.Policy{}))(t)
+			board := ok(database.Store(t, now).Board(ctx, h.workspace.Owner(), taskqueue.Policy{}))(t)
 			agents.Go(func() error {
 				for call := (queueCall{}); len(histories[i]) < 50; {
 					began, refusal := clock.Add(1), taskqueue.ErrClaimLost

@@ -12,11 +12,25 @@ import (
 // the writes that go with that; save sends them, and derives the columns that claims go by.
 type edit struct {
 	*taskRow
-	board   *board
-	tx      sqldb.Querier
-	blocked bool // whether it blocked others when it was locked
-	isNew   bool // its one activity entry is that it was created
-	writes  []sqldb.Statement
+	board    *board
+	tx       sqldb.Querier
+	before   influence // as it was when it was locked
+	relinked bool      // its blockers have changed
+	isNew    bool      // its one activity entry is that it was created
+	writes   []sqldb.Statement
+}
+
+// influence is all about a task that other tasks' columns depend on, but for its blockers.
+type influence struct {
+	blocks   bool // it holds up the tasks that it blocks
+	open     bool // it holds up its parent
+	category taskqueue.Category
+	approval bool
+	startsAt int64
+}
+
+func (t *taskRow) influence() influence {
+	return influence{t.blocks(), t.trashed == 0 && !t.State.Category.Finished(), t.State.Category, t.Type.Approval, t.startsAt}
 }
 
 // change runs fn on a task outside the Trash, and saves it, in one transaction.
@@ -57,7 +71,7 @@ func (b *board) lockRow(ctx context.Context, tx sqldb.Querier, row int64) (*edit
 	if err != nil {
 		return nil, err
 	}
-	return &edit{taskRow: t, board: b, tx: tx, blocked: t.blocks()}, nil
+	return &edit{taskRow: t, board: b, tx: tx, before: t.influence()}, nil
 }
 
 func (e *edit) write(query string, args ...any) {
@@ -97,21 +111,47 @@ func (e *edit) save(ctx context.Context) error {
 	e.write(`
 		UPDATE {tasks} SET title = $2, state_id = $3, category = $4, type_id = $5, approval = $6, urgency = $7, estimate = $8,
 			due = $9, due_has_time = $10, trashed = $11, trashed_with = $12, taker = $13, hold = $14, expires = $15,
-			attempts = $16, holders = $17, not_before = $18, revision = revision + 1
+			attempts = $16, holders = $17, not_before = $18, start = $19, start_has_time = $20, starts_at = $21, wakes = $22,
+			asked = $23, rounds = $24, round_ended = $25, revision = revision + 1
 		WHERE id = $1`,
 		e.row, e.Title, stateKind.row(e.State.ID), string(e.State.Category), typeKind.row(e.Type.ID), e.Type.Approval,
 		urgency(e.Priority), e.Estimate.Milliseconds(), dueColumn(e.Due), e.Due.HasTime, e.trashed, e.trashedWith,
-		e.taker(), string(e.hold), e.expires, e.attempts, e.holders, e.notBefore)
-	if e.blocks() != e.blocked {
-		step := 1
-		if e.blocked {
-			step = -1
-		}
-		// Whoever adds or removes one of these rows holds this task's lock too, so the counts stay exact.
-		e.write(`UPDATE {tasks} SET open_blockers = open_blockers + $2
-			WHERE id IN (SELECT task_id FROM {task_blockers} WHERE blocker_id = $1)`, e.row, step)
+		e.taker(), string(e.hold), e.expires, e.attempts, e.holders, e.notBefore,
+		dueColumn(e.Start), e.Start.HasTime, e.startsAt, e.wakes(e.board.now()), e.asked, e.rounds, e.roundEnded)
+	if err := e.tx.Run(ctx, e.writes...); err != nil {
+		return err
 	}
-	return e.tx.Run(ctx, e.writes...)
+	return e.updateOthers(ctx)
+}
+
+// updateOthers brings the columns of the task's parent, its subtasks and the tasks that it blocks up to date.
+func (e *edit) updateOthers(ctx context.Context) error {
+	now := e.influence()
+	if e.parent != 0 && (e.isNew || now.open != e.before.open) {
+		if err := e.tx.Run(ctx, recountSubtasks(e.parent)...); err != nil {
+			return err
+		}
+	}
+	switch {
+	case e.isNew && e.parent != 0:
+		return e.board.inherit(ctx, e.tx, e.parent, e.row)
+	case e.isNew, now == e.before && !e.relinked:
+		return nil
+	}
+	if err := e.board.passDown(ctx, e.tx, e.row); err != nil || now.blocks == e.before.blocks {
+		return err
+	}
+	step := 1
+	if e.before.blocks {
+		step = -1
+	}
+	// Whoever adds or removes one of these rows holds this task's lock too, so the counts stay exact.
+	blocked, err := sqldb.Column[int64](ctx, e.tx, `UPDATE {tasks} SET open_blockers = open_blockers + $2
+		WHERE id IN (SELECT task_id FROM {task_blockers} WHERE blocker_id = $1) RETURNING id`, e.row, step)
+	if err != nil {
+		return err
+	}
+	return e.board.passDownFrom(ctx, e.tx, blocked)
 }
 
 func (e *edit) comment(ctx context.Context, text string) (taskqueue.Comment, error) {

@@ -73,6 +73,7 @@ func sections() []section {
 			convert("priority", func(n int64) any { return taskqueue.Priority(n).String() }).as("urgency"),
 			numberKey("estimate_ms").as("estimate"), momentKey("due"), flagKey("due_has_time"), refKey("creator_id", memberKind),
 			momentKey("created"), momentKey("trashed"), textKey("hold"), momentKey("expires"), numberKey("attempts"),
+			momentKey("start"), flagKey("start_has_time"), textKey("summary"), textKey("sent_back"), arrayKey("questions"),
 		}},
 		{name: "task_assignees", columns: []column{task, refKey("member_id", memberKind)}},
 		{name: "task_placeholders", columns: []column{task, refKey("placeholder_id", placeholderKind)}},

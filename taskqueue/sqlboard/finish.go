@@ -91,17 +91,31 @@ func (b *board) Complete(ctx context.Context, req taskqueue.CompleteRequest) (ta
 			return err
 		case e.Type.Approval:
 			return refusal{e.approvalIsFixed()}
+		case c.outcome != lasting && c.outcome != completed:
+			return e.ended(c)
+		}
+		if e.OpenSubtasks, err = openSubtasks(ctx, e.tx, e.row); err != nil {
+			return err
+		}
+		switch {
 		case c.outcome == completed, c.id == "" && e.State == state:
 			return e.sayOnce(ctx, summary)
-		case c.outcome != lasting:
-			return e.ended(c)
 		case c.id != "":
 			e.endClaim(completed)
 		}
 		e.hold, e.attempts, e.notBefore = free, 0, 0
 		e.setState(state)
-		return e.say(ctx, summary)
+		if err := e.conclude(ctx, summary); err != nil {
+			return err
+		}
+		return e.parkIfGoingRound(ctx)
 	})
+}
+
+// conclude saves the words with which a task is finished: as a comment, and for the tasks that it blocks.
+func (e *edit) conclude(ctx context.Context, summary string) error {
+	e.write(`UPDATE {task_texts} SET summary = $2, sent_back = '' WHERE task_id = $1 AND (summary <> $2 OR sent_back <> '')`, e.row, summary)
+	return e.say(ctx, summary)
 }
 
 func (e *edit) completesTo(ctx context.Context, stateID string) (taskqueue.State, error) {
@@ -128,8 +142,11 @@ func (b *board) Release(ctx context.Context, req taskqueue.ReleaseRequest) (task
 			return err
 		}
 		switch {
+		case req.Park:
+			return e.parkWith(ctx, taskqueue.AppendText("Parked until a person requeues it.", strings.TrimSpace(reason)))
 		case req.Interrupted:
 			e.attempts--
+			e.rounds--
 		case e.attempts >= b.policy.MaxAttempts:
 			return e.park(ctx, reason)
 		default:

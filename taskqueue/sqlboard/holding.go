@@ -17,6 +17,7 @@ const (
 	lasting    outcome = ""
 	completed  outcome = "completed"
 	released   outcome = "released"
+	asked      outcome = "ended with a question"
 	takenOver  outcome = "taken over"
 	superseded outcome = "superseded" // by a person's change
 )
@@ -26,6 +27,7 @@ type claimRow struct {
 	id            string
 	holder        taskqueue.Person
 	lease         int64
+	attempt       int
 	from          taskqueue.State
 	addedAssignee bool
 	outcome       outcome
@@ -34,10 +36,10 @@ type claimRow struct {
 func (e *edit) claim(ctx context.Context, id string) (c claimRow, err error) {
 	columns := append(personColumns(&c.holder), stateColumns(&c.from)...)
 	err = e.tx.Row(ctx, `
-		SELECT m.id, m.name, m.email, m.ai, s.id, s.name, s.category, c.id, c.lease, c.added_assignee, c.outcome
+		SELECT m.id, m.name, m.email, m.ai, s.id, s.name, s.category, c.id, c.lease, c.attempt, c.added_assignee, c.outcome
 		FROM {claims} c JOIN {members} m ON m.id = c.member_id JOIN {states} s ON s.id = c.from_state_id
 		WHERE c.id = $1 AND c.task_id = $2`, storable(id), e.row,
-	).Scan(append(columns, &c.id, &c.lease, &c.addedAssignee, (*string)(&c.outcome))...)
+	).Scan(append(columns, &c.id, &c.lease, &c.attempt, &c.addedAssignee, (*string)(&c.outcome))...)
 	if errors.Is(err, sql.ErrNoRows) {
 		return claimRow{}, nil
 	}
@@ -80,6 +82,9 @@ func (e *edit) ended(c claimRow) error {
 	if c.outcome == superseded {
 		return lost("the claim on %s was superseded: someone moved, unassigned or requeued the task, which is now %s; update it if that is wrong", e.Key, e.State.Name)
 	}
+	if c.outcome == asked {
+		return lost("the claim on %s ended with a question for a person: claim another task", e.Key)
+	}
 	return lost("the claim on %s has ended: it was %s", e.Key, c.outcome)
 }
 
@@ -87,9 +92,14 @@ func (e *edit) endClaim(how outcome) {
 	e.write(`UPDATE {claims} SET outcome = $2 WHERE id = $1`, e.claimID, string(how))
 	e.record(ClaimEnded, string(how))
 	e.hold, e.expires = free, 0
-	if how == completed || how == released {
+	if how == completed || how == released || how == asked {
 		e.holders = 0
 	}
+	now := e.board.now()
+	if now-e.roundEnded > taskqueue.RoundsRest.Milliseconds() {
+		e.rounds = 0
+	}
+	e.rounds, e.roundEnded = e.rounds+1, now
 }
 
 // giveBack ends the claim and undoes what it did.
@@ -119,6 +129,9 @@ func (e *edit) overrule(ctx context.Context, again bool) error {
 			e.unassign(c.holder.ID)
 		}
 	}
+	if e.hold == parked {
+		e.rounds = 0
+	}
 	e.hold, e.attempts, e.notBefore = free, 0, 0
 	return nil
 }
@@ -130,6 +143,7 @@ func (e *edit) requeue(ctx context.Context) error {
 			return err
 		}
 	}
+	e.rounds = 0
 	return e.overrule(ctx, true)
 }
 
@@ -139,7 +153,20 @@ func (e *edit) park(ctx context.Context, reason string) error {
 	if e.attempts == 1 {
 		note = "Parked after an unfinished attempt, until a person requeues it."
 	}
-	note = taskqueue.AppendText(note, strings.TrimSpace(reason))
+	return e.parkWith(ctx, taskqueue.AppendText(note, strings.TrimSpace(reason)))
+}
+
+// parkIfGoingRound parks a task that has just come back to the queue once too often.
+func (e *edit) parkIfGoingRound(ctx context.Context) error {
+	back := e.State.Category == taskqueue.Todo || e.State.Category == taskqueue.Backlog
+	rested := e.board.now()-e.roundEnded > taskqueue.RoundsRest.Milliseconds()
+	if !back || rested || e.rounds < taskqueue.MaxRounds {
+		return nil
+	}
+	return e.parkWith(ctx, fmt.Sprintf("Parked until a person requeues it: it has come back to the queue %d times in a row.", e.rounds))
+}
+
+func (e *edit) parkWith(ctx context.Context, note string) error {
 	e.hold = parked
 	e.write(`UPDATE {claims} SET note = $2 WHERE id = $1`, e.claimID, note)
 	e.record(Parked, "")

@@ -3,44 +3,11 @@ package sqlboard
 import (
 	"context"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/clickcrew/clickcrew/internal/match"
 	"github.com/clickcrew/clickcrew/taskqueue"
 	"github.com/clickcrew/clickcrew/taskqueue/internal/sqldb"
 )
-
-// count sorts the tasks that a request is about by the first thing that keeps each from it.
-func (b *board) count(ctx context.Context, q sqldb.Querier, req taskqueue.ClaimRequest) (ready int, w taskqueue.Waiting, err error) {
-	args := arguments{listKind.row(req.ListID), b.member, b.now()}
-	trusted, where := b.trusted(&args), `t.list_id = $1`
-	if req.Label != "" {
-		where += ` AND ` + labelled(args.add(match.Fold(req.Label)))
-	}
-	counts := map[string]*int{
-		"ready": &ready, "others": &w.AssignedToOthers, "untrusted": &w.Untrusted, "blocked": &w.Blocked,
-		"backoff": &w.BackingOff, string(held): &w.Held, string(parked): &w.Parked,
-	}
-	err = q.Each(ctx, func(row sqldb.Row) error {
-		var cause string
-		var n int
-		if err := row.Scan(&cause, &n); err != nil {
-			return err
-		}
-		*counts[cause] = n
-		return nil
-	}, `
-		SELECT CASE
-			WHEN NOT (t.taker IN (0, $2) OR `+b.sharedWithMe()+`) THEN 'others'
-			WHEN NOT (`+trusted+`) THEN 'untrusted'
-			WHEN t.open_blockers > 0 THEN 'blocked'
-			WHEN t.not_before > $3 THEN 'backoff'
-			ELSE 'ready' END, count(*)
-		FROM {tasks} t WHERE `+where+` AND `+inQueue+` AND t.category IN (`+strings.Join(claimable(req), ", ")+`) GROUP BY 1
-		UNION ALL SELECT t.hold, count(*) FROM {tasks} t WHERE `+where+` AND t.hold <> '' GROUP BY 1`, args...)
-	return ready, w, err
-}
 
 func (b *board) QueueStatus(ctx context.Context, listID string) (taskqueue.QueueStatus, error) {
 	return within(ctx, b.db.View, func(tx sqldb.Querier) (status taskqueue.QueueStatus, err error) {
@@ -48,7 +15,16 @@ func (b *board) QueueStatus(ctx context.Context, listID string) (taskqueue.Queue
 		if err != nil {
 			return status, err
 		}
-		if status.Ready, status.Waiting, err = b.count(ctx, tx, taskqueue.ClaimRequest{ListID: listID}); err != nil {
+		counts, err := b.countAll(ctx, tx, list)
+		if err != nil {
+			return status, err
+		}
+		status.Ready, status.Waiting = counts.ready, counts.waiting
+		states, err := reviewStates(ctx, tx, sqldb.IDs{list})
+		if err != nil {
+			return status, err
+		}
+		if err := tx.Row(ctx, `SELECT count(*) FROM {tasks} t WHERE `+inReview("$1"), states).Scan(&status.Reviews); err != nil {
 			return status, err
 		}
 		if status.Held, err = b.holds(ctx, tx, list, held); err != nil {
@@ -80,7 +56,9 @@ func refColumns(t *taskqueue.TaskRef) []any {
 
 func (b *board) Requeue(ctx context.Context, task string) (taskqueue.Task, error) {
 	return b.change(ctx, task, func(e *edit) error {
-		if e.hold == free && e.attempts == 0 {
+		if e.hold == free && e.asked {
+			return invalid("%s is neither held nor parked: it waits for the answer to a question", e.Key)
+		} else if e.hold == free && e.attempts == 0 {
 			return invalid("%s is neither held nor parked; to have it done again, move it to a todo state", e.Key)
 		}
 		e.record(Requeued, "")

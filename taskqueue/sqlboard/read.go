@@ -17,18 +17,24 @@ const recentComments = 20
 // taskRow is a task with its place in the queue.
 type taskRow struct {
 	taskqueue.Task
-	row, list, parent    int64
-	trashed, trashedWith int64
-	hold                 hold
-	claimID              string
-	attempts, holders    int
-	expires, notBefore   int64
-	blockerLists         map[string]int64 // by blocker's id, until those that may not be seen are dropped
+	row, list, parent        int64
+	trashed, trashedWith     int64
+	hold                     hold
+	claimID                  string
+	attempts, holders        int
+	expires, notBefore       int64
+	startsAt, inheritedStart int64
+	asked                    bool
+	rounds                   int
+	roundEnded               int64
+	blockerLists             map[string]int64 // by blocker's id, until those that may not be seen are dropped
 }
 
 const selectTasks = `
 	SELECT t.id, t.list_id, coalesce(t.parent_id, 0), t.key, t.title, t.urgency, t.estimate, t.due, t.due_has_time, t.created,
 		t.trashed, t.trashed_with, t.hold, t.claim_id, t.attempts, t.holders, t.expires, t.not_before,
+		t.start, t.start_has_time, t.starts_at, t.inherited_start, t.asked, t.rounds, t.round_ended,
+		coalesce((SELECT key FROM {tasks} WHERE id = t.parent_id), ''),
 		s.id, s.name, s.category, y.id, y.name, y.approval
 	FROM {tasks} t JOIN {states} s ON s.id = t.state_id JOIN {types} y ON y.id = t.type_id `
 
@@ -36,24 +42,26 @@ const selectTasks = `
 // In these, ? stands for the test of the task's id.
 const (
 	selectSummaryParts = `
-		SELECT x.task_id, 'assignee', m.id, m.name, m.email, '', '', m.ai, 0, 0
+		SELECT x.task_id, 'assignee', m.id, m.name, m.email, '', '', '', m.ai, 0, 0
 		FROM {task_assignees} x JOIN {members} m ON m.id = x.member_id WHERE x.task_id ?
-		UNION ALL SELECT x.task_id, 'placeholder', p.id, p.name, '', '', '', p.archived, 0, 0
+		UNION ALL SELECT x.task_id, 'placeholder', p.id, p.name, '', '', '', '', p.archived, 0, 0
 		FROM {task_placeholders} x JOIN {placeholders} p ON p.id = x.placeholder_id WHERE x.task_id ?
-		UNION ALL SELECT x.task_id, 'label', l.id, l.name, '', '', '', FALSE, 0, 0
+		UNION ALL SELECT x.task_id, 'label', l.id, l.name, '', '', '', '', FALSE, 0, 0
 		FROM {task_labels} x JOIN {labels} l ON l.id = x.label_id WHERE x.task_id ?`
 	selectAllParts = selectSummaryParts + `
-		UNION ALL SELECT t.id, 'origin', m.id, m.name, m.email, x.description, '', m.ai, 0, 0
+		UNION ALL SELECT t.id, 'origin', m.id, m.name, m.email, x.description, x.sent_back, x.questions, m.ai, 0, 0
 		FROM {tasks} t JOIN {task_texts} x ON x.task_id = t.id JOIN {members} m ON m.id = t.creator_id WHERE t.id ?
-		UNION ALL SELECT x.task_id, 'field', f.id, f.name, f.kind, f.options, x.value, FALSE, 0, 0
+		UNION ALL SELECT x.task_id, 'field', f.id, f.name, f.kind, f.options, x.value, '', FALSE, 0, 0
 		FROM {task_fields} x JOIN {fields} f ON f.id = x.field_id WHERE x.task_id ?
-		UNION ALL SELECT x.task_id, x.role, t.id, t.title, t.key, s.name, s.category, FALSE, s.id, t.list_id
+		UNION ALL SELECT x.task_id, x.role, t.id, t.title, t.key, s.name, s.category,
+			(SELECT CASE WHEN x.role = 'parent' THEN description WHEN x.role = 'blocker' AND t.category IN ('done', 'cancelled') THEN summary ELSE '' END
+			FROM {task_texts} WHERE task_id = t.id), FALSE, s.id, t.list_id
 		FROM (
 			SELECT id AS task_id, 'parent' AS role, parent_id AS other FROM {tasks} WHERE id ?
 			UNION ALL SELECT parent_id, 'subtask', id FROM {tasks} WHERE parent_id ?
 			UNION ALL SELECT task_id, 'blocker', blocker_id FROM {task_blockers} WHERE task_id ?
 		) x JOIN {tasks} t ON t.id = x.other JOIN {states} s ON s.id = t.state_id WHERE t.trashed = 0
-		UNION ALL SELECT x.task_id, 'comment', x.id, m.name, m.email, x.text, '', m.ai, m.id, x.created
+		UNION ALL SELECT x.task_id, 'comment', x.id, m.name, m.email, x.text, '', '', m.ai, m.id, x.created
 		FROM (SELECT * FROM {comments} WHERE task_id ? ORDER BY id DESC LIMIT 21) x JOIN {members} m ON m.id = x.author_id`
 )
 
@@ -62,7 +70,7 @@ type part struct {
 	task, row int64
 	role      string
 	name      string
-	text      [3]string
+	text      [4]string
 	flag      bool
 	number    [2]int64
 }
@@ -100,8 +108,9 @@ func (r *taskReader) scanTask(row sqldb.Row) error {
 	err := row.Scan(slices.Concat([]any{
 		&t.row, &t.list, &t.parent, &t.Key, &t.Title, &urgency, &estimate, intoDue(&t.Due), &t.Due.HasTime, sqldb.Time(&t.Created),
 		&t.trashed, &t.trashedWith, (*string)(&t.hold), &t.claimID, &t.attempts, &t.holders, &t.expires, &t.notBefore,
+		intoDue(&t.Start), &t.Start.HasTime, &t.startsAt, &t.inheritedStart, &t.asked, &t.rounds, &t.roundEnded, &t.ParentKey,
 	}, stateColumns(&t.State), typeColumns(&t.Type))...)
-	t.ID, t.ListID = taskKind.id(t.row), listKind.id(t.list)
+	t.ID, t.ListID, t.ParentID = taskKind.id(t.row), listKind.id(t.list), taskKind.id(t.parent)
 	t.Priority, t.Estimate = taskqueue.Priority(urgency%lastUrgency), time.Duration(estimate)*time.Millisecond
 	r.tasks = append(r.tasks, t)
 	return err
@@ -109,7 +118,7 @@ func (r *taskReader) scanTask(row sqldb.Row) error {
 
 func (r *taskReader) scanPart(row sqldb.Row) error {
 	var p part
-	err := row.Scan(&p.task, &p.role, &p.row, &p.name, &p.text[0], &p.text[1], &p.text[2], &p.flag, &p.number[0], &p.number[1])
+	err := row.Scan(&p.task, &p.role, &p.row, &p.name, &p.text[0], &p.text[1], &p.text[2], &p.text[3], &p.flag, &p.number[0], &p.number[1])
 	r.parts = append(r.parts, p)
 	return err
 }
@@ -145,16 +154,18 @@ func (t *taskRow) add(p part) {
 	case "label":
 		t.Labels = append(t.Labels, p.name)
 	case "origin":
-		d.Creator, d.Description = p.person(p.row), p.text[1]
+		d.Creator, d.Description, d.SentBack, d.Questions = p.person(p.row), p.text[1], p.text[2], decodeQuestions(p.text[3])
 	case "field":
 		field := taskqueue.Field{ID: fieldKind.id(p.row), Name: p.name, Kind: taskqueue.FieldKind(p.text[0]), Options: decodeStrings(p.text[1])}
 		d.Fields = append(d.Fields, taskqueue.FieldValue{Field: field, Values: decodeStrings(p.text[2])})
 	case "parent":
-		d.Parent = new(p.ref())
+		d.Parent, d.ParentDescription = new(p.ref()), p.text[3]
 	case "subtask":
 		d.Subtasks = append(d.Subtasks, p.ref())
 	case "blocker":
-		d.Blockers = append(d.Blockers, p.ref())
+		blocker := p.ref()
+		blocker.Summary = p.text[3]
+		d.Blockers = append(d.Blockers, blocker)
 		if list := p.number[1]; list != t.list {
 			t.blockerLists[taskKind.id(p.row)] = list
 		}
@@ -237,19 +248,27 @@ func (b *board) findTask(ctx context.Context, q sqldb.Querier, task string) (row
 	return row, orNotFound(err, taskKind, task)
 }
 
+// liveTask reads a task that is not in the Trash, by its id or its key.
+func (b *board) liveTask(ctx context.Context, q sqldb.Querier, task string, full bool) (*taskRow, error) {
+	row, err := b.findTask(ctx, q, task)
+	if err != nil {
+		return nil, err
+	}
+	t, err := readTask(ctx, q, row, full)
+	if err == nil && t.trashed != 0 {
+		return nil, taskKind.notFound(task)
+	}
+	return t, err
+}
+
 func (b *board) Task(ctx context.Context, task string) (taskqueue.Task, error) {
 	return within(ctx, b.db.View, func(tx sqldb.Querier) (taskqueue.Task, error) {
-		row, err := b.findTask(ctx, tx, task)
+		t, err := b.liveTask(ctx, tx, task, true)
 		if err != nil {
 			return taskqueue.Task{}, err
 		}
-		t, err := readTask(ctx, tx, row, true)
-		if err != nil {
-			return taskqueue.Task{}, err
-		} else if t.trashed != 0 {
-			return taskqueue.Task{}, taskKind.notFound(task)
-		}
-		return t.Task, b.hideBlockers(ctx, tx, t)
+		err = b.hideBlockers(ctx, tx, t)
+		return t.Task, err
 	})
 }
 

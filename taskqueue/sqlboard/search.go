@@ -14,34 +14,52 @@ import (
 
 const defaultPageSize = 50
 
+// search is a query whose list and parent have been found.
+type search struct {
+	query  taskqueue.TaskQuery
+	lists  sqldb.IDs
+	parent int64
+	limit  int
+}
+
+func (b *board) newSearch(ctx context.Context, q sqldb.Querier, query taskqueue.TaskQuery) (s search, err error) {
+	if err := query.Validate(b.policy.Limits); err != nil {
+		return s, err
+	}
+	s = search{query: query, limit: min(cmp.Or(query.Limit, defaultPageSize), math.MaxInt32-1)}
+	if s.lists, err = b.listOrAll(ctx, q, query.ListID); err != nil || query.Parent == "" {
+		return s, err
+	}
+	parent, err := b.liveTask(ctx, q, query.Parent, false)
+	if err == nil {
+		s.parent = parent.row
+	}
+	return s, err
+}
+
+func notACursor(text string) error {
+	return invalid("%q is not a cursor: pass the one that came with the last page", text)
+}
+
 // Tasks lists the oldest first, so that a task added during a walk neither shifts nor repeats another.
 func (b *board) Tasks(ctx context.Context, query taskqueue.TaskQuery) (taskqueue.TaskPage, error) {
-	if err := query.Validate(b.policy.Limits); err != nil {
-		return taskqueue.TaskPage{}, err
-	}
 	if query.Cursor != "" && taskKind.row(query.Cursor) == 0 {
-		return taskqueue.TaskPage{}, invalid("%q is not a cursor: pass the one that came with the last page", query.Cursor)
+		return taskqueue.TaskPage{}, notACursor(query.Cursor)
 	}
-	limit := min(cmp.Or(query.Limit, defaultPageSize), math.MaxInt32-1)
-	return within(ctx, b.db.View, func(tx sqldb.Querier) (page taskqueue.TaskPage, err error) {
-		lists := sqldb.IDs{0}
-		if query.ListID != "" {
-			lists[0], err = b.findList(ctx, tx, query.ListID)
-		} else {
-			lists, err = b.visibleLists(ctx, tx)
-		}
+	return within(ctx, b.db.View, func(tx sqldb.Querier) (page taskqueue.TaskPage, _ error) {
+		s, err := b.newSearch(ctx, tx, query)
 		if err != nil {
 			return page, err
 		}
-		args := arguments{lists, taskKind.row(query.Cursor), limit + 1}
-		where := strings.Join(conditions(query, &args), " AND ")
+		args := arguments{s.lists, taskKind.row(query.Cursor), s.limit + 1}
+		where := strings.Join(s.conditions(&args), " AND ")
 		rows, err := sqldb.Column[int64](ctx, tx,
 			`SELECT t.id FROM {tasks} t WHERE t.list_id {IN $1} AND t.id > $2 AND `+where+` ORDER BY t.id LIMIT $3`, args...)
 		if err != nil {
 			return page, err
 		}
-		if len(rows) > limit {
-			rows, page.NextCursor = rows[:limit], taskKind.id(rows[limit-1])
+		if len(rows) > s.limit {
+			rows, page.NextCursor = rows[:s.limit], taskKind.id(rows[s.limit-1])
 		}
 		tasks, err := readTasks(ctx, tx, rows)
 		for _, t := range tasks {
@@ -51,8 +69,11 @@ func (b *board) Tasks(ctx context.Context, query taskqueue.TaskQuery) (taskqueue
 	})
 }
 
-func conditions(query taskqueue.TaskQuery, args *arguments) []string {
-	all := []string{`t.trashed = 0`}
+func (s search) conditions(args *arguments) []string {
+	query, all := s.query, []string{`t.trashed = 0`}
+	if s.parent != 0 {
+		all = append(all, `t.parent_id = `+args.add(s.parent))
+	}
 	if query.State != "" {
 		all = append(all, `t.state_id IN (SELECT id FROM {states} WHERE folded = `+args.add(match.Fold(query.State))+`)`)
 	} else if !query.IncludeDone {

@@ -202,28 +202,39 @@ func (e *edit) applyBlockers(ctx context.Context, u taskqueue.TaskUpdate) error 
 		if err := e.refuseCycle(ctx, blockers[row].taskRow); err != nil {
 			return err
 		}
-		const insert = `INSERT INTO {task_blockers} (task_id, blocker_id) VALUES ($1, $2) ON CONFLICT DO NOTHING`
-		if err := e.link(ctx, insert, blockers[row].taskRow, BlockerAdded, 1); err != nil {
+		if err := e.link(ctx, blockers[row].taskRow, true); err != nil {
 			return err
 		}
 	}
 	for _, row := range remove {
-		const remove = `DELETE FROM {task_blockers} WHERE task_id = $1 AND blocker_id = $2`
-		if err := e.link(ctx, remove, blockers[row].taskRow, BlockerRemoved, -1); err != nil {
+		if err := e.link(ctx, blockers[row].taskRow, false); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// link runs a statement that adds or removes a blocker and, if that changed anything, keeps the count.
-func (e *edit) link(ctx context.Context, statement string, blocker *taskRow, action Action, step int) error {
-	changed, err := e.tx.Exec(ctx, statement, e.row, blocker.row)
-	if changed > 0 {
-		e.record(action, blocker.Key)
-		if blocker.blocks() {
-			e.write(`UPDATE {tasks} SET open_blockers = open_blockers + $2 WHERE id = $1`, e.row, step)
-		}
+// link adds or removes a blocker and, if that changed anything, keeps the columns that follow from it.
+func (e *edit) link(ctx context.Context, blocker *taskRow, add bool) error {
+	kin, err := kinOf(ctx, e.tx, e.taskRow, blocker)
+	if err != nil {
+		return err
+	}
+	statement, action, step := `INSERT INTO {task_blockers} (task_id, blocker_id, kin) VALUES ($1, $2, $3) ON CONFLICT DO NOTHING`, BlockerAdded, 1
+	if !add {
+		statement, action, step = `DELETE FROM {task_blockers} WHERE task_id = $1 AND blocker_id = $2 AND kin = $3`, BlockerRemoved, -1
+	}
+	changed, err := e.tx.Exec(ctx, statement, e.row, blocker.row, kin)
+	if changed == 0 {
+		return err
+	}
+	e.relinked = true
+	e.record(action, blocker.Key)
+	if blocker.blocks() {
+		e.write(`UPDATE {tasks} SET open_blockers = open_blockers + $2 WHERE id = $1`, e.row, step)
+	}
+	if kin == kinAncestor {
+		e.writes = append(e.writes, recountSubtasks(blocker.row)...)
 	}
 	return err
 }

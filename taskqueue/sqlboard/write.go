@@ -20,7 +20,7 @@ func (b *board) CreateTask(ctx context.Context, task taskqueue.NewTask) (taskque
 			return taskqueue.Task{}, err
 		}
 		err = e.apply(ctx, taskqueue.TaskUpdate{
-			Priority: &task.Priority, Estimate: &task.Estimate, Due: &task.Due, Fields: task.Fields,
+			Priority: &task.Priority, Estimate: &task.Estimate, Due: &task.Due, Start: &task.Start, Fields: task.Fields,
 			AssigneeIDs:    taskqueue.Delta{Add: task.AssigneeIDs},
 			PlaceholderIDs: taskqueue.Delta{Add: task.PlaceholderIDs},
 			Labels:         taskqueue.Delta{Add: task.Labels},
@@ -60,7 +60,7 @@ func (b *board) insertTask(ctx context.Context, tx sqldb.Querier, task taskqueue
 		typeKind.row(t.Type.ID), t.Type.Approval, urgency(task.Priority), b.member, sqldb.Millis(t.Created)).Scan(&t.row)
 	t.ID, t.ListID = taskKind.id(t.row), listKind.id(t.list)
 
-	e := &edit{taskRow: t, board: b, tx: tx, blocked: t.blocks()}
+	e := &edit{taskRow: t, board: b, tx: tx, before: t.influence()}
 	e.write(`INSERT INTO {task_texts} (task_id, description, folded) VALUES ($1, $2, $3)`,
 		t.row, task.Description, searchable(t.Key, t.Title, task.Description))
 	e.record(Created, t.Title)
@@ -82,7 +82,7 @@ func (b *board) place(ctx context.Context, tx sqldb.Querier, t *taskRow, task ta
 	if t.list != 0 && t.list != parent.list {
 		return invalid("a subtask lives in its parent's list: leave the list out")
 	}
-	t.list, t.parent = parent.list, parent.row
+	t.list, t.parent, t.ParentID, t.ParentKey = parent.list, parent.row, parent.ID, parent.Key
 	return nil
 }
 
@@ -124,6 +124,10 @@ func (e *edit) apply(ctx context.Context, u taskqueue.TaskUpdate) error {
 	}
 	if u.Due != nil {
 		set(e, DueChanged, &e.Due, storedDue(*u.Due), formatDue)
+	}
+	if u.Start != nil {
+		set(e, StartChanged, &e.Start, storedDue(*u.Start), formatDue)
+		e.startsAt = startMoment(*u.Start)
 	}
 	// The state goes before the assignees, since moving a held task back takes its holder off.
 	steps := []func(context.Context, taskqueue.TaskUpdate) error{
@@ -185,7 +189,7 @@ func (e *edit) applyState(ctx context.Context, u taskqueue.TaskUpdate) error {
 		}
 	}
 	e.setState(state)
-	return nil
+	return e.parkIfGoingRound(ctx)
 }
 
 func (e *edit) applyType(ctx context.Context, u taskqueue.TaskUpdate) error {

@@ -118,6 +118,7 @@ func dialect() sqldb.Dialect {
 			"CLOCK":       "CAST(unixepoch('subsec') * 1000 AS INTEGER)",
 			"LOCK":        "",
 			"SKIP_LOCKED": "",
+			"GREATEST":    "max",
 			"POSITION":    "instr",
 			"SERIAL":      "INTEGER PRIMARY KEY AUTOINCREMENT",
 			"BYTES":       "BLOB",

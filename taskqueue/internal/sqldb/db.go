@@ -8,6 +8,7 @@
 //	{CLOCK}        the database's time, in milliseconds
 //	{LOCK}         after a SELECT: hold its rows until the transaction ends
 //	{SKIP_LOCKED}  the same, passing over rows that others hold
+//	{GREATEST}     the function that returns the greatest of its arguments
 //	{POSITION}     the function that finds its second argument in its first
 //	{SERIAL}       the column type of a generated primary key, never reused
 //	{BYTES}        the column type of a byte string
@@ -21,6 +22,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"regexp"
 	"strings"
 	"sync"
@@ -36,14 +38,18 @@ type Fault int
 
 // The faults.
 const (
-	Other     Fault = iota
-	Duplicate       // a unique constraint
-	Deadlock        // the transaction was rolled back, and can be run again
-	Busy            // a lock or a connection could not be had in time
+	Other        Fault = iota
+	Duplicate          // a unique constraint
+	Deadlock           // the transaction was rolled back, and can be run again
+	Busy               // a lock or a connection could not be had in time
+	Disconnected       // the connection ended while it was in use
+	Pooled             // a pooler has mixed up the prepared statements of its connections
 )
 
 // Dialect is all that differs between the databases.
 type Dialect struct {
+	// Name says which database this is, in an error about its connection.
+	Name  string
 	Goose goose.Dialect
 	// Schema, with its dot, goes before each table's name.
 	Schema string
@@ -93,7 +99,7 @@ func (db *DB) Exec(ctx context.Context, query string, args ...any) (changed int6
 		changed, err = db.Querier.Exec(ctx, query, args...)
 		return err
 	})
-	return changed, err
+	return changed, db.unconfirmed(err)
 }
 
 func (db *DB) retrying(transaction func() error) (err error) {
@@ -119,7 +125,11 @@ func (db *DB) transact(ctx context.Context, pool *sql.DB, options *sql.TxOptions
 	if err := fn(Querier{db: db, reader: tx, writer: tx}); err != nil {
 		return err
 	}
-	return db.explain(ctx, tx.Commit())
+	err = db.explain(ctx, tx.Commit())
+	if options.ReadOnly {
+		return err
+	}
+	return db.unconfirmed(err)
 }
 
 // Statement is one step of a [DB.Batch].
@@ -137,7 +147,7 @@ func (db *DB) Batch(ctx context.Context, statements ...Statement) error {
 		for i, s := range statements {
 			expanded[i] = Statement{db.expand(s.SQL), s.Args, s.Each}
 		}
-		return db.explain(ctx, db.dialect.Pipeline(ctx, expanded))
+		return db.unconfirmed(db.explain(ctx, db.dialect.Pipeline(ctx, expanded)))
 	}
 	return db.Update(ctx, func(tx Querier) error { return tx.Run(ctx, statements...) })
 }
@@ -152,8 +162,22 @@ func (db *DB) explain(ctx context.Context, err error) error {
 		return nil
 	case ctx.Err() != nil:
 		return ctx.Err()
-	case db.dialect.Classify(err) == Busy:
+	}
+	switch db.dialect.Classify(err) {
+	case Busy:
 		return &taskqueue.BusyError{Cause: "the database is in heavy use", RetryAfter: time.Second}
+	case Disconnected:
+		return fmt.Errorf("the connection to %s was lost (%w)", db.dialect.Name, err)
+	case Pooled:
+		return fmt.Errorf("%w: if %s is behind a connection pooler, add default_query_exec_mode=exec to its URL", err, db.dialect.Name)
+	}
+	return err
+}
+
+// unconfirmed adds a warning to the error of a step that commits, if the commit may have happened all the same.
+func (db *DB) unconfirmed(err error) error {
+	if err != nil && db.dialect.Classify(err) == Disconnected {
+		return fmt.Errorf("%w, so the outcome is unknown: the change may have been saved, so check before you repeat it", err)
 	}
 	return err
 }

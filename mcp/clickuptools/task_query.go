@@ -1,7 +1,6 @@
 package clickuptools
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -9,43 +8,26 @@ import (
 
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/clickup/resolve"
+	"github.com/clickcrew/clickcrew/clickup/tasksearch"
 	"github.com/clickcrew/clickcrew/compact"
-	"github.com/clickcrew/clickcrew/internal/match"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 	"github.com/clickcrew/clickcrew/pagination"
 )
 
-// taskFilters is what the tasks of a list and of a workspace can both be chosen by.
-type taskFilters struct {
-	Query         string           `json:"query" help:"Words in the name or description"`
-	Overdue       bool             `json:"overdue" help:"Past due and not done"`
-	Statuses      []string         `json:"statuses" cli:"status" help:"Any of these"`
-	Assignees     people           `json:"assignees" cli:"assignee"`
-	Tags          []string         `json:"tags" cli:"tag" help:"Any of these"`
-	Types         []taskType       `json:"custom_items" cli:"type" help:"Task types, such as Bug"`
-	Conditions    []fieldCondition `json:"custom_fields" cli:"custom-field" help:"All must hold; also as text: Cost>=5"`
-	DueAfter      storedDate       `json:"due_date_gt" cli:"due-after" help:"Due from: 2027-01-15, today, -7d or ms"`
-	DueBefore     storedDate       `json:"due_date_lt" cli:"due-before" help:"Due before"`
-	CreatedAfter  bound            `json:"date_created_gt" cli:"created-after" help:"Created since"`
-	CreatedBefore bound            `json:"date_created_lt" cli:"created-before" help:"Created before"`
-	UpdatedAfter  bound            `json:"date_updated_gt" cli:"updated-after" help:"Updated since"`
-	UpdatedBefore bound            `json:"date_updated_lt" cli:"updated-before" help:"Updated before"`
-	DoneAfter     bound            `json:"date_done_gt" cli:"done-after" help:"Done since"`
-	DoneBefore    bound            `json:"date_done_lt" cli:"done-before" help:"Done before"`
-	IncludeClosed bool             `json:"include_closed" help:"Closed tasks too"`
-	Subtasks      *bool            `json:"subtasks" help:"Subtasks too; on with query or overdue"`
-	Markdown      bool             `json:"include_markdown_description" cli:"markdown" help:"Add descriptions"`
-	OrderBy       string           `json:"order_by" enum:"id,created,updated,due_date" help:"What to sort by, latest first"`
-	Reverse       bool             `json:"reverse" help:"Sort earliest first"`
+// taskListing is how a listing of tasks is shown.
+type taskListing struct {
+	Markdown bool   `json:"include_markdown_description" cli:"markdown" help:"Add descriptions"`
+	OrderBy  string `json:"order_by" enum:"id,created,updated,due_date" help:"Sort, latest first"`
+	Reverse  bool   `json:"reverse" help:"Earliest first"`
 	tool.PagePaging
 }
 
 type taskListArgs struct {
 	List list `json:"list_id" required:""`
 	taskFilters
-	Watchers    people `json:"watchers" cli:"watcher"`
-	Archived    bool   `json:"archived" help:"Archived ones instead"`
-	IncludeTIML bool   `json:"include_timl" help:"Also tasks added from other lists"`
+	taskListing
+	Watchers people `json:"watchers" cli:"watcher"`
+	Archived bool   `json:"archived" help:"Archived ones instead"`
 }
 
 var taskList = def[taskListArgs]{
@@ -53,123 +35,105 @@ var taskList = def[taskListArgs]{
 	Description: "List or filter the open tasks of one list, 100 a page. Extra fields: tags, estimate, custom_fields, url.",
 	Columns:     taskColumns, CommandColumns: taskCommandColumns,
 	Run: func(ctx context.Context, c *call, a taskListArgs) (tool.Result, error) {
-		scope := resolve.InList(a.List.ID)
-		if a.IncludeTIML { // those tasks have the statuses and tags of their own lists
-			scope = resolve.Scope{}
+		q, err := a.queryIn(ctx, c, resolve.InList(a.List.ID))
+		if err != nil {
+			return tool.Result{}, err
 		}
-		return a.find(ctx, c, scope, func(q clickup.TaskQuery) pagination.Pager[clickup.Task] {
-			q.Watchers, q.Archived, q.IncludeTIML = a.Watchers.ids(), a.Archived, a.IncludeTIML
-			return c.Tasks.List(a.List.ID, q)
-		})
+		q.ListID, q.Watchers, q.Archived = a.List.ID, a.Watchers.ids(), a.Archived
+		return a.list(ctx, c, q)
 	},
 }
 
 type taskSearchArgs struct {
 	inWorkspace
-	Spaces  []space    `json:"space_ids" cli:"space"`
-	Folders []folder   `json:"project_ids" cli:"folder"`
-	Lists   []list     `json:"list_ids" cli:"list"`
-	Parent  nativeTask `json:"parent" help:"Only this task's subtasks"`
-	taskFilters
+	taskSelection
+	taskListing
 }
 
 var taskSearch = def[taskSearchArgs]{
 	Name: "clickup_task_search", Group: "task", Class: tool.Read,
-	Description: "Find tasks across the workspace by text, assignee, status, dates and more, 100 a page.",
+	Description: "Find unarchived tasks across the workspace by text, assignee, status, priority, dates and more, 100 a page.",
 	Columns:     taskColumns, CommandColumns: taskCommandColumns,
 	Run: func(ctx context.Context, c *call, a taskSearchArgs) (tool.Result, error) {
-		scope := resolve.Scope{
-			SpaceIDs:  each(a.Spaces, func(s space) string { return s.ID }),
-			FolderIDs: each(a.Folders, func(f folder) string { return f.ID }),
-			ListIDs:   each(a.Lists, func(l list) string { return l.ID }),
+		q, err := a.query(ctx, c)
+		if err != nil {
+			return tool.Result{}, err
 		}
-		return a.find(ctx, c, scope, func(q clickup.TaskQuery) pagination.Pager[clickup.Task] {
-			q.SpaceIDs, q.FolderIDs, q.ListIDs, q.Parent = scope.SpaceIDs, scope.FolderIDs, scope.ListIDs, a.Parent.Ref
-			q.Subtasks = q.Subtasks || a.Parent.given()
-			return c.Tasks.Search(a.Workspace.ID, q)
-		})
+		return a.list(ctx, c, q)
 	},
 }
 
-// sifts reports whether we choose among the tasks ourselves, as ClickUp cannot.
-// Such a call is after a few tasks wherever they are, so by default it reads every page, with subtasks.
-func (f taskFilters) sifts() bool { return f.Overdue || strings.TrimSpace(f.Query) != "" }
-
-func (f taskFilters) find(ctx context.Context, c *call, scope resolve.Scope, tasks func(clickup.TaskQuery) pagination.Pager[clickup.Task]) (result tool.Result, err error) {
-	query, err := f.query(ctx, c, scope)
+func (l taskListing) list(ctx context.Context, c *call, q tasksearch.Query) (tool.Result, error) {
+	q.Markdown, q.OrderBy, q.Reverse = l.Markdown, clickup.TaskOrder(l.OrderBy), l.Reverse
+	matches, err := c.finder().Find(ctx, q)
 	if err != nil {
-		return result, err
+		return tool.Result{}, err
 	}
-	keep := func(clickup.Task) bool { return true }
-	if f.Overdue {
-		userZone, err := c.names.UserZone(ctx)
-		if err != nil {
-			return result, err
+	walk := l.Walk()
+	walk.All = walk.All || q.Sifts() && l.All == nil && l.Page == nil
+
+	doubtful, row := 0, c.taskRow(ctx)
+	result := tool.Paged(ctx, matches.Pager, walk, func(t clickup.Task) compact.Row {
+		if q.Blocked && matches.Blockers.Doubtful(t) {
+			doubtful++
 		}
-		now := c.names.Now(ctx)
-		if query.DueBefore.IsZero() || query.DueBefore.After(now) {
-			query.DueBefore = now
+		return row(t)
+	})
+	if strings.TrimSpace(q.Text) != "" {
+		result = sayingHowFar(ctx, result, matches)
+	}
+	result.Columns = columnsIf(map[string]bool{"markdown_description": l.Markdown})
+	result.Footnotes = func(fields []string) []string {
+		kinds := q.LeftOut()
+		if slices.Equal(kinds, []tasksearch.Omission{tasksearch.Archived}) { // the call asked for all that one listing can hold
+			kinds = nil
 		}
-		keep = func(t clickup.Task) bool { return resolve.Overdue(t, now, userZone) }
+		return []string{leftOutNote(omissions(ctx, q, kinds)...), doubtfulNote(doubtful), lackingNote(ctx, fields, "checklists", "attachments", "subtasks")}
 	}
-	walk := f.Walk()
-	walk.All = walk.All || f.sifts() && f.All == nil && f.Page == nil
-	if words := strings.Fields(match.Fold(f.Query)); len(words) > 0 {
-		result = c.matching(ctx, tasks(query).Filter(keep), walk, words)
-	} else {
-		result = tool.Paged(ctx, tasks(query).Filter(keep), walk, c.taskRow(ctx))
-	}
-	result.Columns = columnsIf(map[string]bool{"markdown_description": f.Markdown})
 	return result, nil
 }
 
-// matching lists the tasks that hold all of words, and says how many it looked through.
-func (c *call) matching(ctx context.Context, tasks pagination.Pager[clickup.Task], walk tool.Walk, words []string) tool.Result {
-	searched := 0
-	result := tool.Paged(ctx, tasks.Filter(func(t clickup.Task) bool {
-		searched++
-		text := match.Fold(t.CustomID + " " + t.Name + " " + cmp.Or(t.Description, t.TextContent))
-		return !slices.ContainsFunc(words, func(word string) bool { return !strings.Contains(text, word) })
-	}), walk, c.taskRow(ctx))
+// sayingHowFar makes a search by text say how many tasks it looked through.
+func sayingHowFar(ctx context.Context, result tool.Result, matches tasksearch.Matches) tool.Result {
 	rows := result.Rows
 	result.Rows = func(emit func(compact.Row) error) (pagination.Summary, error) {
 		summary, err := rows(emit)
-		switch {
+		switch searched := matches.Searched(); {
 		case err != nil && searched == 0:
 		case err != nil || summary.HasMore:
 			tool.Notef(ctx, "Searched the text of %d tasks; later pages were not searched.", searched)
 		default:
-			tool.Notef(ctx, "Searched the text of %d tasks, up to the last that the other filters allow. Closed tasks need include_closed.", searched)
+			tool.Notef(ctx, "Searched the text of %d tasks, up to the last that the other filters allow.", searched)
 		}
 		return summary, err
 	}
 	return result
 }
 
-// query checks each name, since ClickUp answers one that it does not know with no tasks.
-func (f taskFilters) query(ctx context.Context, c *call, scope resolve.Scope) (q clickup.TaskQuery, err error) {
-	q = clickup.TaskQuery{
-		Assignees: f.Assignees.ids(), TypeIDs: each(f.Types, func(t taskType) int64 { return t.ID }),
-		DueAfter: f.DueAfter.start(), DueBefore: f.DueBefore.start(),
-		CreatedAfter: f.CreatedAfter.Time, CreatedBefore: f.CreatedBefore.Time,
-		UpdatedAfter: f.UpdatedAfter.Time, UpdatedBefore: f.UpdatedBefore.Time,
-		DoneAfter: f.DoneAfter.Time, DoneBefore: f.DoneBefore.Time,
-		// Whoever names a closed status means to see its tasks.
-		IncludeClosed: f.IncludeClosed || len(f.Statuses) > 0,
-		Subtasks:      *cmp.Or(f.Subtasks, new(f.sifts())),
-		Markdown:      f.Markdown, OrderBy: clickup.TaskOrder(f.OrderBy), Reverse: f.Reverse,
+// omissions names each kind of task that a query left out, with the argument that includes it.
+func omissions(ctx context.Context, q tasksearch.Query, kinds []tasksearch.Omission) (parts []string) {
+	for _, kind := range kinds {
+		switch {
+		case kind == tasksearch.Closed:
+			parts = append(parts, unless(ctx, string(kind), "include_closed"))
+		case kind == tasksearch.Subtasks:
+			parts = append(parts, unless(ctx, string(kind), "subtasks"))
+		case kind == tasksearch.Added && len(q.SpaceIDs)+len(q.FolderIDs) > 0:
+			parts = append(parts, fmt.Sprintf("%s (%s, with only %s)", kind, tool.ArgWith(ctx, "include_timl", true), tool.Arg(ctx, "list_ids")))
+		case kind == tasksearch.Added:
+			parts = append(parts, unless(ctx, string(kind), "include_timl"))
+		case q.ListID != "":
+			parts = append(parts, archivedOnes(ctx, "tasks"))
+		default:
+			parts = append(parts, fmt.Sprintf("archived tasks and lists (%s with %s)", tool.Name(ctx, "clickup_task_list"), tool.ArgWith(ctx, "archived", true)))
+		}
 	}
-	if f.DueAfter.clears() || f.DueBefore.clears() {
-		return q, fmt.Errorf("%w: ClickUp cannot find the tasks with no due date: give a date, or leave the filter out", clickup.ErrInvalid)
+	return parts
+}
+
+func doubtfulNote(tasks int) string {
+	if tasks == 0 {
+		return ""
 	}
-	if q.Statuses, err = tryEach(f.Statuses, func(name string) (string, error) { return c.names.StatusIn(ctx, scope, name) }); err != nil {
-		return q, err
-	}
-	if q.Tags, err = tryEach(f.Tags, func(name string) (string, error) { return c.names.ExistingTag(ctx, scope, name) }); err != nil {
-		return q, err
-	}
-	q.CustomFields, err = tryEach(f.Conditions, func(condition fieldCondition) (clickup.FieldFilter, error) {
-		return c.names.FieldFilter(ctx, scope, condition.Field, condition.Operator, condition.Value.JSON())
-	})
-	return q, err
+	return fmt.Sprintf("Counted as blocked: %s whose blockers could not be read.", count(tasks, "task"))
 }

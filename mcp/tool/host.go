@@ -48,6 +48,9 @@ func Notef(ctx context.Context, format string, args ...any) {
 	}
 }
 
+// MaxPages returns the host's bound on the pages that one call reads, for a tool that sums a listing. Zero stands for the default.
+func MaxPages(ctx context.Context) int { return hostOf(ctx).MaxPages }
+
 // ClassOf returns the class of the tool that is being called, for a [Provider] to be stricter with some.
 func ClassOf(ctx context.Context) Class {
 	class, _ := ctx.Value(classKey{}).(Class)

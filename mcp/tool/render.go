@@ -42,6 +42,7 @@ func (r Result) Text(ctx context.Context, dense bool) (string, error) {
 	if err != nil || !r.Envelope || summary.Capped {
 		noteRest(ctx, summary, `resume: %q`, "all: true")
 	}
+	r.noteFootnotes(ctx, r.fields)
 	rows := strings.TrimRight(out.String(), "\n")
 	if !r.Envelope {
 		return rows, nil
@@ -69,6 +70,9 @@ func (r Result) Print(ctx context.Context, w io.Writer, opts compact.Options) er
 		summary, err := r.writeRows(ctx, w, opts)
 		if !errors.As(err, new(writeError)) {
 			noteRest(ctx, summary, "--resume %s", "--all")
+		}
+		if err == nil {
+			r.noteFootnotes(ctx, opts.Fields)
 		}
 		return err
 	case r.Message == "":
@@ -134,6 +138,17 @@ func (r Result) writeRows(ctx context.Context, w io.Writer, opts compact.Options
 		Notef(ctx, "%v", unknown)
 	}
 	return summary, err
+}
+
+func (r Result) noteFootnotes(ctx context.Context, fields []string) {
+	if r.Footnotes == nil {
+		return
+	}
+	for _, note := range r.Footnotes(fields) {
+		if note != "" {
+			Notef(ctx, "%s", note)
+		}
+	}
 }
 
 func noteRest(ctx context.Context, summary pagination.Summary, resume, all string) {

@@ -29,6 +29,9 @@ type Result struct {
 	// DateLayout and Zone say which fields are dates and how to show them, as in [compact.Options].
 	DateLayout func(key string) string
 	Zone       func() *time.Location
+	// Footnotes, if set, is called once the rows are written, with the fields that the caller
+	// chose, if any. It returns notes on the rows, such as what they leave out. Empty ones are skipped.
+	Footnotes func(fields []string) []string
 
 	details []detail
 	fields  []string // asked for in place of Columns

@@ -125,7 +125,7 @@ func TestTasksArePaged(t *testing.T) {
 		}
 		bare := a.try(name, with(args{}))
 		assert.Len(t, decode[[]record](t, bare.text), 100)
-		assert.Contains(t, only(t, bare.notes), "More remains")
+		assert.Contains(t, bare.notes[0], "More remains")
 
 		last := a.envelope(name, with(args{"page": 1}))
 		assert.Equal(t, pagination.Summary{Style: "page", Page: new(1), LastPage: new(true), Returned: 30}, last.Pagination)
@@ -136,8 +136,8 @@ func TestTasksArePaged(t *testing.T) {
 
 		found := a.try(name, with(args{"query": "needle"}))
 		assert.Equal(t, []string{ids[129]}, column(decode[[]record](t, found.text), "id"))
-		assert.Contains(t, only(t, found.notes), "130 tasks")
-		assert.Contains(t, only(t, a.try(name, with(args{"query": "needle", "all": false})).notes), "100 tasks; later pages were not searched")
+		assert.Contains(t, found.notes[0], "130 tasks")
+		assert.Contains(t, a.try(name, with(args{"query": "needle", "all": false})).notes[0], "100 tasks; later pages were not searched")
 	}
 	assert.Equal(t, ids, strings.Fields(u.run("-q", "--all", "task", "search", "--list", "Infrastructure")))
 	assert.Equal(t, ids[100:102], strings.Fields(u.run("-q", "task", "list", "--list", "Infrastructure", "--page", "1", "--limit", "2")))

@@ -1,4 +1,4 @@
-// Package token issues and verifies the bearer tokens of an HTTP server.
+// Package token issues and verifies the bearer tokens of an HTTP server, and the sign-ins of its console.
 //
 // A token's secret is shown once, and only its SHA-256 is stored. A token may carry a
 // credential for another service, sealed with a key that is derived from the secret,
@@ -62,6 +62,8 @@ type Grant struct {
 	ListIDs []string `json:"list_ids,omitzero"`
 	// AnyWorkspace lets it use tools that reach every workspace of its credential.
 	AnyWorkspace bool `json:"any_workspace,omitzero"`
+	// Kind is set by the function that issues the token.
+	Kind Kind `json:"kind,omitzero"`
 }
 
 // Token is what a store keeps. None of it is secret.
@@ -103,7 +105,12 @@ func Issue(ctx context.Context, store Store, token Token, credential string) (se
 	if err := checkName(token.Name); err != nil {
 		return "", err
 	}
-	secret = Prefix + strings.ToLower(rand.Text()+rand.Text())
+	return issue(ctx, store, Agent, token, credential)
+}
+
+func issue(ctx context.Context, store Store, kind Kind, token Token, credential string) (secret string, err error) {
+	secret = kind.prefix() + strings.ToLower(rand.Text()+rand.Text())
+	token.Kind = kind
 	token.Hash, token.Created, token.Sealed = sha256.Sum256([]byte(secret)), time.Now(), nil
 	if credential != "" {
 		if token.Sealed, err = seal(secret, credential); err != nil {
@@ -144,13 +151,17 @@ func (b Bearer) Credential() (string, error) {
 
 // Verify looks a secret up and records its use. It returns [ErrInvalid], or the store's failure.
 func Verify(ctx context.Context, store Store, secret string) (Bearer, error) {
-	if !strings.HasPrefix(secret, Prefix) {
+	return verify(ctx, store, Agent, secret)
+}
+
+func verify(ctx context.Context, store Store, kind Kind, secret string) (Bearer, error) {
+	if !strings.HasPrefix(secret, kind.prefix()) {
 		return Bearer{}, ErrInvalid
 	}
 	now := time.Now()
 	token, err := store.Find(ctx, sha256.Sum256([]byte(secret)))
 	switch {
-	case errors.Is(err, ErrNotFound), err == nil && (token.OwnerRemoved || token.Expired(now)):
+	case errors.Is(err, ErrNotFound), err == nil && (token.Kind != kind || token.OwnerRemoved || token.Expired(now)):
 		return Bearer{}, ErrInvalid
 	case err != nil:
 		return Bearer{}, err

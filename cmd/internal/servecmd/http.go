@@ -148,7 +148,7 @@ func welcome(ctx context.Context, a *app.App, store *sqlboard.Store, endpoint st
 	}
 	tokens, err := store.Tokens().List(ctx)
 	for _, t := range tokens {
-		if string(t.Backend) == a.Settings.Backend {
+		if t.Kind == token.Agent && string(t.Backend) == a.Settings.Backend {
 			return nil
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/clickcrew/clickcrew/compact"
+	"github.com/clickcrew/clickcrew/mcp/token"
 )
 
 // newToken is a token at the one time when its secret is known.
@@ -17,32 +18,12 @@ type newToken struct {
 	URL     string `json:"url"`
 }
 
-// The header for mcp-remote is in a variable, since hosts on Windows split an argument at its spaces.
-const snippets = `Token %[1]q acts as %[2]s. Expires: %[3]s. It is shown only this once:
-
-  %[4]s
-
-Claude Code:
-
-  claude mcp add --transport http clickcrew %[6]s --header "Authorization: Bearer %[4]s"
-
-Cursor, in ~/.cursor/mcp.json:
-
-  {"mcpServers": {"clickcrew": {"url": %[5]q, "headers": {"Authorization": "Bearer %[4]s"}}}}
-
-Claude Desktop, and other apps that only start local servers:
-
-  {"mcpServers": {"clickcrew": {"command": "npx", "args": ["-y", "mcp-remote", %[5]q, %[7]s"--header", "Authorization:${AUTH_HEADER}"], "env": {"AUTH_HEADER": "Bearer %[4]s"}}}}`
-
 func (t newToken) instructions() string {
-	inShell, allowHTTP := t.URL, ""
-	if strings.Contains(t.URL, "[") {
-		inShell = `"` + t.URL + `"`
+	text := fmt.Sprintf("Token %q acts as %s. Expires: %s. It is shown only this once:\n\n  %s", t.Name, t.Member, t.Expires, t.Secret)
+	for _, snippet := range token.Snippets(t.URL, t.Secret) {
+		text += fmt.Sprintf("\n\n%s:\n\n  %s", snippet.For, snippet.Text)
 	}
-	if strings.HasPrefix(t.URL, "http:") && !strings.HasPrefix(t.URL, "http://localhost:") {
-		allowHTTP = `"--allow-http", `
-	}
-	return compact.Printable(fmt.Sprintf(snippets, t.Name, t.Member, t.Expires, t.Secret, t.URL, inShell, allowHTTP))
+	return compact.Printable(text)
 }
 
 // publicEndpoint takes a URL with or without /mcp. It goes into a command that people paste, so it must be plain.

@@ -43,43 +43,12 @@ var listTokens = app.Command[struct{}]{
 		rows := make([]listedToken, len(tokens))
 		for i, t := range tokens {
 			rows[i] = listedToken{
-				ID: t.Name, Name: t.Name, Status: status(t), Member: t.MemberName, Backend: string(t.Backend), Workspace: t.WorkspaceID,
-				Scope: scope(t.Grant), Created: when(a, t.Created), Expires: when(a, t.Expires), LastUsed: when(a, t.LastUsed),
+				ID: t.Name, Name: t.Name, Status: t.Status(time.Now()), Member: t.MemberName, Backend: string(t.Backend), Workspace: t.WorkspaceID,
+				Scope: t.Scope(), Created: when(a, t.Created), Expires: when(a, t.Expires), LastUsed: when(a, t.LastUsed),
 			}
 		}
 		return tool.RowsOf(rows...)
 	},
-}
-
-func status(t token.Token) string {
-	switch {
-	case t.OwnerRemoved:
-		return "owner removed"
-	case t.Expired(time.Now()):
-		return "expired"
-	}
-	return "active"
-}
-
-func scope(grant token.Grant) string {
-	parts := []string{cmp.Or(grant.Filter.Profile, "all")}
-	if grant.Filter.ReadOnly {
-		parts[0] = "read"
-	}
-	add := func(name string, values []string) {
-		if len(values) > 0 {
-			parts = append(parts, name+"="+strings.Join(values, ","))
-		}
-	}
-	add("groups", grant.Filter.Groups)
-	add("exclude-groups", grant.Filter.ExcludeGroups)
-	add("tools", grant.Filter.Tools)
-	add("exclude-tools", grant.Filter.ExcludeTools)
-	add("lists", grant.ListIDs)
-	if grant.AnyWorkspace {
-		parts = append(parts, "any-workspace")
-	}
-	return strings.Join(parts, " ")
 }
 
 func when(a *app.App, t time.Time) string {

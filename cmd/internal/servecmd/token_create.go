@@ -6,14 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/clickcrew/clickcrew/cmd/internal/app"
 	"github.com/clickcrew/clickcrew/compact"
-	"github.com/clickcrew/clickcrew/internal/date"
-	"github.com/clickcrew/clickcrew/internal/duration"
 	"github.com/clickcrew/clickcrew/mcp"
 	"github.com/clickcrew/clickcrew/mcp/clickuptools"
 	"github.com/clickcrew/clickcrew/mcp/token"
@@ -55,9 +52,12 @@ var createToken = app.Command[createArgs]{
 }
 
 func issue(ctx context.Context, a *app.App, args createArgs, endpoint string) (none newToken, _ error) {
-	expires, err := parseExpiry(args.Expires, time.Now().In(zone(a)))
-	if err != nil {
-		return none, err
+	var expires time.Time
+	if args.Expires != nil {
+		var err error
+		if expires, err = token.ParseExpiry(*args.Expires, time.Now().In(zone(a))); err != nil {
+			return none, fmt.Errorf("--expires: %w", err)
+		}
 	}
 	grant, err := grantFor(ctx, a, args)
 	if err != nil {
@@ -171,26 +171,4 @@ func confineOnClickUp(ctx context.Context, a *app.App, args createArgs, filter m
 		return asked != nil && !slices.Contains(asked, group)
 	})
 	return filter, nil
-}
-
-// parseExpiry reads a number of days, a shorter length of time, or a date, which counts in full.
-// An empty value is refused: it is more likely an unset variable than a wish for a token that never ends.
-func parseExpiry(given *string, now time.Time) (expires time.Time, _ error) {
-	if given == nil || strings.EqualFold(*given, "never") {
-		return time.Time{}, nil
-	}
-	text := strings.TrimPrefix(strings.TrimSpace(*given), "+")
-	number, unit := strings.TrimSpace(strings.TrimRight(strings.ToLower(text), "days")), strings.TrimLeft(strings.ToLower(text), "0123456789. ")
-	days, daysErr := strconv.ParseUint(number, 10, 16)
-	if daysErr == nil && slices.Contains([]string{"d", "day", "days"}, unit) {
-		expires = now.AddDate(0, 0, int(days))
-	} else if length, err := duration.Parse(text, time.Hour); err == nil {
-		expires = now.Add(length)
-	} else if day, err := date.Parse(text, now); err == nil {
-		expires = day.End()
-	}
-	if unit == "" || !expires.After(now) { // a bare number could be days or hours
-		return time.Time{}, fmt.Errorf("--expires takes a time in the future, such as 90d, 12h or 2027-06-30, not %q", text)
-	}
-	return expires, nil
 }

@@ -54,6 +54,7 @@ type Task struct {
 
 	Why          Why       // set by [Scheduler.Waiting]
 	OpenSubtasks []TaskRef // set by Complete: the subtasks that are not finished
+	BlockerIDs   []string  // set by [Browser.Browse], finished blockers included
 }
 
 // TaskDetail is the rest of a task: all that an agent needs to do it.

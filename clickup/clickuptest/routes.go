@@ -39,7 +39,7 @@ func allRoutes() []route {
 // route finds the most literal pattern that fits, and fills c.params. http.ServeMux cannot do
 // this: it rejects ClickUp's overlapping v3 patterns, and redirects unclean paths.
 func (c *call) route() handler {
-	segments := strings.Split(c.path, "/")
+	segments := strings.Split(strings.TrimSuffix(c.path, "/"), "/") // ClickUp allows a slash at the end
 	var best *route
 	for i := range c.routes {
 		r := &c.routes[i]

@@ -20,16 +20,14 @@ var v3ID = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`^(\d+(-\d+-\d+)?|\d[0-9a-z]{4,}-\d+)$`)
 })
 
-// v3Name resolves text as an id, a URL that has the id offset segments after one of markers, or a name.
-func v3Name(what, text string, offset int, markers []string, byName func(string) (string, error)) (string, error) {
+// v3Name resolves text as an id, a URL of which inLink gives the id, or a name.
+func v3Name(what, text string, inLink func(link) string, byName func(string) (string, error)) (string, error) {
 	text = strings.TrimSpace(text)
-	if _, isLink := parseLink(text); isLink {
-		parts := strings.Split(text[:strings.IndexAny(text+"?", "?#")], "/")
-		at := slices.IndexFunc(parts, func(part string) bool { return slices.Contains(markers, part) })
-		if at < 0 || at+offset >= len(parts) || !isSlug(parts[at+offset]) {
-			return "", fmt.Errorf("%w: %q is not the URL of a %s: give its id or name", clickup.ErrInvalid, text, what)
+	if link, isLink := parseLink(text); isLink {
+		if !isSlug(inLink(link)) {
+			return "", fmt.Errorf("%w: %.200q is not the URL of a %s: give its id or name", clickup.ErrInvalid, text, what)
 		}
-		return parts[at+offset], nil
+		return inLink(link), nil
 	}
 	if v3ID().MatchString(text) {
 		return text, nil
@@ -53,7 +51,7 @@ func listed[T any](ctx context.Context, r *Resolver, what, text string, list fun
 		if err != nil {
 			return "", err
 		}
-		return pickID(r, what, items, text, describe)
+		return pickID(ctx, r, what, items, text, describe)
 	})
 }
 
@@ -67,7 +65,7 @@ func everyPage[T any](ctx context.Context, pager pagination.Pager[T]) ([]T, erro
 
 // Channel returns the id of a chat channel given by id, URL, name or #name.
 func (r *Resolver) Channel(ctx context.Context, text string) (string, error) {
-	return v3Name("channel", text, 1, []string{"r", "cn"}, func(name string) (string, error) {
+	return v3Name("channel", text, func(l link) string { return l.channel }, func(name string) (string, error) {
 		return listed(ctx, r, "channel", strings.TrimPrefix(name, "#"), func(ctx context.Context, workspace string) (any, error) {
 			all, err := everyPage(ctx, r.client.Chat.Channels(workspace, clickup.ChannelQuery{PageSize: clickup.PageSize{Limit: 100}}))
 			return raws(slices.DeleteFunc(all, func(c clickup.Channel) bool { return c.Name == "" }), err)
@@ -87,7 +85,7 @@ func (r *Resolver) PostSubtype(ctx context.Context, text string) (string, error)
 
 // Doc returns the id of a doc given by id, URL or name.
 func (r *Resolver) Doc(ctx context.Context, text string) (string, error) {
-	return v3Name("doc", text, 1, []string{"dc", "docs"}, func(name string) (string, error) {
+	return v3Name("doc", text, func(l link) string { return l.doc }, func(name string) (string, error) {
 		return listed(ctx, r, "doc", name, func(ctx context.Context, workspace string) (any, error) {
 			return raws(everyPage(ctx, r.client.Docs.List(workspace, clickup.DocQuery{PageSize: clickup.PageSize{Limit: 100}})))
 		}, func(d clickup.Doc) match.Entry { return match.Entry{ID: d.ID, Name: d.Name} })
@@ -97,7 +95,7 @@ func (r *Resolver) Doc(ctx context.Context, text string) (string, error) {
 // Page returns the id of a doc's page given by id, URL, name or path ("Onboarding/Local setup").
 // Pages come and go too often to be remembered.
 func (r *Resolver) Page(ctx context.Context, docID, text string) (string, error) {
-	return v3Name("page", text, 2, []string{"dc", "docs"}, func(name string) (string, error) {
+	return v3Name("page", text, func(l link) string { return l.page }, func(name string) (string, error) {
 		workspace, err := r.Workspace(ctx)
 		if err != nil {
 			return "", err
@@ -106,7 +104,7 @@ func (r *Resolver) Page(ctx context.Context, docID, text string) (string, error)
 		if err != nil {
 			return "", err
 		}
-		return pickID(r, "page", pageEntries("", tree), name, func(e match.Entry) match.Entry { return e })
+		return pickID(ctx, r, "page", pageEntries("", tree), name, func(e match.Entry) match.Entry { return e })
 	})
 }
 

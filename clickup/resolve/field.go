@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/clickcrew/clickcrew/clickup"
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/internal/match"
 )
 
@@ -38,11 +39,11 @@ func (r *Resolver) FieldIn(ctx context.Context, scope Scope, text string) (click
 
 // FieldAmong is [Resolver.Field] for fields at hand, such as those of a task. It makes no request.
 func (r *Resolver) FieldAmong(fields []clickup.Field, text string) (clickup.Field, error) {
-	return chooseField(fields, text, r.strict)
+	return chooseField(context.Background(), fields, text, r.strict)
 }
 
-func chooseField(fields []clickup.Field, text string, whole bool) (clickup.Field, error) {
-	return choose(match.Set[clickup.Field]{Kind: "custom field", Items: fields, Describe: func(f clickup.Field) match.Entry {
+func chooseField(ctx context.Context, fields []clickup.Field, text string, whole bool) (clickup.Field, error) {
+	return choose(ctx, match.Set[clickup.Field]{Kind: "custom field", Items: fields, Describe: func(f clickup.Field) match.Entry {
 		return match.Entry{ID: f.ID, Name: f.Name}
 	}}, text, whole)
 }
@@ -55,7 +56,7 @@ func (l *lookup) field(ctx context.Context, scope Scope, text string) (clickup.F
 	var fields []clickup.Field
 	// The few wide places come first, and may spare a request for each narrow one.
 	for _, k := range []kind{spaceKind, folderKind, listKind} {
-		places := each(only(k, nodes), node.location)
+		places := each.Of(only(k, nodes), node.location)
 		if k == spaceKind && len(nodes) > len(scope.ListIDs) {
 			workspace, err := l.workspaceID(ctx)
 			if err != nil {
@@ -66,19 +67,19 @@ func (l *lookup) field(ctx context.Context, scope Scope, text string) (clickup.F
 			complete = false
 			continue
 		}
-		more, readable, err := gather(ctx, l, each(places, l.fieldsOf))
+		more, readable, err := gather(ctx, l, each.Of(places, l.fieldsOf))
 		if err != nil {
 			return clickup.Field{}, err
 		}
 		fields, complete = distinct(append(fields, more...), func(f clickup.Field) string { return f.ID }), complete && readable
-		if field, err := chooseField(fields, text, true); !errors.Is(err, ErrNoMatch) {
+		if field, err := chooseField(ctx, fields, text, true); !errors.Is(err, ErrNoMatch) {
 			return field, err
 		}
 	}
 	if !complete && IsFieldID(text) {
 		return clickup.Field{ID: strings.TrimSpace(text)}, nil
 	}
-	field, err := chooseField(fields, text, l.strict)
+	field, err := chooseField(ctx, fields, text, l.strict)
 	if !complete && errors.Is(err, ErrNoMatch) {
 		err = fmt.Errorf("%w (the fields of some lists could not be read: name a list that you can see, or give the field's id)", err)
 	}
@@ -88,7 +89,7 @@ func (l *lookup) field(ctx context.Context, scope Scope, text string) (clickup.F
 // IsFieldID reports whether text has the form of a custom field's id, which is a UUID.
 func IsFieldID(text string) bool {
 	text = strings.ToLower(strings.TrimSpace(text))
-	lengths := each(strings.Split(text, "-"), func(part string) int { return len(part) })
+	lengths := each.Of(strings.Split(text, "-"), func(part string) int { return len(part) })
 	return slices.Equal(lengths, []int{8, 4, 4, 4, 12}) && strings.Trim(text, "0123456789abcdef-") == ""
 }
 

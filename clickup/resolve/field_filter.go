@@ -50,7 +50,7 @@ func (l *lookup) condition(ctx context.Context, filter *clickup.FieldFilter, fie
 	case several && len(in.items()) == 0:
 		return in.isNot("a list with something in it")
 	case several && (field.Type == clickup.FieldLabels || field.Type == clickup.FieldDropDown):
-		filter.Value, err = l.options(field, in)
+		filter.Value, err = l.options(ctx, field, in)
 	case several:
 		filter.Value, err = convert(in.items(), func(in input) (any, error) { return l.operand(ctx, field, in, false) })
 	case field.Type == clickup.FieldDate && strings.Trim(filter.Operator, "!=") == "":
@@ -106,7 +106,7 @@ func (l *lookup) operand(ctx context.Context, field clickup.Field, in input, lat
 	case clickup.FieldCheckbox:
 		return in.boolean()
 	case clickup.FieldDropDown, clickup.FieldLabels:
-		return l.option(field, in)
+		return l.option(ctx, field, in)
 	case clickup.FieldUsers:
 		if IsFieldID(in.word()) { // a user group
 			return in.word(), nil

@@ -10,7 +10,9 @@ import (
 	"strings"
 
 	"github.com/clickcrew/clickcrew/clickup"
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/internal/match"
+	"github.com/clickcrew/clickcrew/internal/parse"
 )
 
 // FieldValue reads a JSON value for a field. It takes ClickUp's own shapes, and also options,
@@ -45,10 +47,10 @@ func (l *lookup) fieldValue(ctx context.Context, field clickup.Field, in input) 
 		// Bare milliseconds are ClickUp's own form, which shows only the day.
 		return clickup.DateValue(date.Time, date.HasTime && !isID(in.word())), err
 	case clickup.FieldDropDown:
-		id, err := l.option(field, in)
+		id, err := l.option(ctx, field, in)
 		return clickup.OptionValue(id), err
 	case clickup.FieldLabels:
-		ids, err := l.options(field, in)
+		ids, err := l.options(ctx, field, in)
 		return clickup.LabelsValue(ids...), err
 	case clickup.FieldUsers:
 		return l.usersValue(ctx, in)
@@ -76,7 +78,7 @@ func (l *lookup) valueByShape(ctx context.Context, in input) (clickup.FieldValue
 	case 't', 'f':
 		return clickup.CheckboxValue(in.first() == 't'), nil
 	case '[':
-		return clickup.LabelsValue(each(in.items(), input.word)...), nil
+		return clickup.LabelsValue(each.Of(in.items(), input.word)...), nil
 	case '{':
 		if ids, err := convertChange(in, verbatim); err == nil {
 			if !slices.ContainsFunc(slices.Concat(ids.Add, ids.Remove), func(id string) bool { return !isID(id) }) {
@@ -104,18 +106,24 @@ func (l *lookup) nativeTask(ctx context.Context, in input) (clickup.TaskRef, err
 	return l.NativeTask(ctx, task)
 }
 
-// option finds an option by id, name, or the index by which ClickUp reports it.
-func (l *lookup) option(field clickup.Field, in input) (string, error) {
-	set := match.Set[clickup.FieldOption]{Kind: "option", Items: field.Config.Options, Describe: func(o clickup.FieldOption) match.Entry {
+func optionSet(field clickup.Field) match.Set[clickup.FieldOption] {
+	return match.Set[clickup.FieldOption]{Kind: "option", Items: field.Config.Options, Describe: func(o clickup.FieldOption) match.Entry {
 		return match.Entry{ID: o.ID, Name: o.Name}
 	}}
-	named, err := choose(set, in.word(), true)
+}
+
+// option finds an option by id, name, or the index by which ClickUp reports a drop-down's. Where
+// names have digits, only a JSON number is an index: "1" among P1 and P2 must not pick P2.
+func (l *lookup) option(ctx context.Context, field clickup.Field, in input) (string, error) {
+	set := optionSet(field)
+	named, err := withKinds(set.Exact(in.word()))
 	indexed := slices.IndexFunc(set.Items, func(o clickup.FieldOption) bool { return strconv.Itoa(o.OrderIndex) == in.word() })
-	if field.Type != clickup.FieldDropDown {
+	numbered := slices.ContainsFunc(set.Items, func(o clickup.FieldOption) bool { return strings.ContainsAny(o.Name, "0123456789") })
+	if field.Type != clickup.FieldDropDown || numbered && in.first() == '"' {
 		indexed = -1
 	}
 	switch {
-	case err == nil && indexed >= 0 && in.first() != '"' && set.Items[indexed].ID != named.ID:
+	case err == nil && indexed >= 0 && set.Items[indexed].ID != named.ID:
 		other := set.Items[indexed]
 		return "", fmt.Errorf("%w: %s may be the option of that name (id %s) or the index of %q (id %s); give the id, or the name as a JSON string",
 			clickup.ErrInvalid, in.word(), named.ID, other.Name, other.ID)
@@ -124,19 +132,15 @@ func (l *lookup) option(field clickup.Field, in input) (string, error) {
 	case indexed >= 0:
 		return set.Items[indexed].ID, nil
 	}
-	named, err = choose(set, in.word(), l.strict || isID(in.word()))
+	named, err = choose(ctx, set, in.word(), l.strict)
 	return named.ID, err
 }
 
-func (l *lookup) options(field clickup.Field, in input) ([]string, error) {
+func (l *lookup) options(ctx context.Context, field clickup.Field, in input) ([]string, error) {
 	if in.opened().first() == '{' {
 		return nil, in.isNot("a list of options: give all that the field should have")
 	}
-	items := in.items()
-	if slices.ContainsFunc(field.Config.Options, func(o clickup.FieldOption) bool { return sameName(in.word(), o.Name) }) {
-		items = []input{in} // a name may hold a comma of its own
-	}
-	return convert(items, func(in input) (string, error) { return l.option(field, in) })
+	return parse.Options(optionSet(field), in.word(), func(name string) (string, error) { return l.option(ctx, field, quoted(name)) })
 }
 
 func (l *lookup) usersValue(ctx context.Context, in input) (clickup.FieldValue, error) {

@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/clickcrew/clickcrew/clickup"
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/internal/jsonscan"
+	"github.com/clickcrew/clickcrew/internal/parse"
 )
 
 // input is a JSON value from a person or a model, either of whom may have put it inside a string.
@@ -45,21 +45,24 @@ func (in input) isNot(what string) error {
 }
 
 func (in input) number() (float64, error) {
-	number, err := strconv.ParseFloat(in.word(), 64)
-	if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
-		return 0, in.isNot("a number: write it as 1234.5")
+	number, err := parse.Number(in.word())
+	if err != nil {
+		return 0, asInvalid(err)
 	}
-	return number, nil
+	return number.Float64()
 }
 
 func (in input) boolean() (bool, error) {
-	switch strings.ToLower(in.word()) {
-	case "true", "yes", "on", "1", "checked":
-		return true, nil
-	case "false", "no", "off", "0", "unchecked":
-		return false, nil
+	checked, err := parse.Checkbox(in.word())
+	return checked, asInvalid(err)
+}
+
+// asInvalid marks err, unless it is nil, as a [clickup.ErrInvalid].
+func asInvalid(err error) error {
+	if err == nil {
+		return nil
 	}
-	return false, in.isNot("true or false")
+	return fmt.Errorf("%w: %w", clickup.ErrInvalid, err)
 }
 
 // items reads an array, a lone value, or text with commas between its items.
@@ -69,10 +72,10 @@ func (in input) items() []input {
 	case in.missing():
 		return nil
 	case json.Unmarshal(in, &raw) == nil:
-		return each(raw, func(item json.RawMessage) input { return input(item) })
+		return each.Of(raw, func(item json.RawMessage) input { return input(item) })
 	case in.first() == '"':
 		blank := func(part string) bool { return strings.TrimSpace(part) == "" }
-		return each(slices.DeleteFunc(strings.Split(in.text(), ","), blank), quoted)
+		return each.Of(slices.DeleteFunc(strings.Split(in.text(), ","), blank), quoted)
 	}
 	return []input{in}
 }

@@ -27,6 +27,8 @@ type link struct {
 	kind          kind
 	id, workspace string
 	view          string // also for a default view, whose URL stands for its list, folder or space
+	doc, page     string
+	channel       string
 }
 
 // parseLink reports whether text is a URL of ClickUp's, with or without its scheme.
@@ -47,14 +49,53 @@ func parseLink(text string) (link, bool) {
 	case len(parts) == 0 || !isID(parts[0]):
 		return link{}, true
 	}
-	found := link{workspace: parts[0]}
-	if len(parts) >= 4 && parts[1] == "v" {
-		found.kind, found.id = viewTarget(parts[2:])
-		if found.kind == viewKind || found.kind != "" && strings.Contains(parts[3], "-") {
-			found.view = parts[3]
+	found, rest := link{workspace: parts[0]}, parts[1:]
+	switch {
+	case len(rest) < 3:
+	case rest[1] == "h" && (rest[0] == "d" || rest[0] == "p"): // a shared doc: d/h/DOC/HASH/PAGE
+		found.doc, found.page = rest[2], segment(rest, 4)
+	case rest[1] == "h": // a shared view: b/h/VIEW/HASH
+		found.setView([]string{rest[0], rest[2]})
+	case rest[0] == "v" && rest[2] == "t" && segment(rest, 3) == found.workspace: // the Everything view: v/l/t/WORKSPACE
+		if number := map[string]string{"l": "1", "b": "2"}[rest[1]]; number != "" {
+			found.view = everythingType + "-" + found.workspace + "-" + number
 		}
+	case rest[0] == "v":
+		found.setView(rest[1:])
+	}
+	if at := slices.IndexFunc(rest, func(part string) bool { return part == "dc" || part == "docs" }); at >= 0 {
+		found.doc, found.page = segment(rest, at+1), segment(rest, at+2)
+	}
+	if at := slices.IndexFunc(rest, func(part string) bool { return part == "r" || part == "cn" }); at >= 0 {
+		found.channel = segment(rest, at+1)
 	}
 	return found, true
+}
+
+// everythingType is the number by which ClickUp says that a view belongs to the whole workspace.
+const everythingType = "7"
+
+// segment returns parts[i], or "" if there is none.
+func segment(parts []string, i int) string {
+	if i >= len(parts) {
+		return ""
+	}
+	return parts[i]
+}
+
+// setView reads a view's type and what follows it.
+func (l *link) setView(parts []string) {
+	l.kind, l.id = viewTarget(parts)
+	if l.kind == viewKind || l.kind != "" && strings.Contains(parts[1], "-") {
+		l.view = parts[1]
+	}
+}
+
+// LinkedWorkspace returns the id of the workspace that a ClickUp URL names, or "" if text names none.
+// Pass it to [Resolver.In], since it may not be the default one.
+func LinkedWorkspace(text string) string {
+	link, _ := parseLink(strings.TrimSpace(text))
+	return link.workspace
 }
 
 // viewTarget reads what follows /v/: "li/9", "o/f/9", "l/6-9-1" (a list's default view) or "b/abc-12" (a saved view).

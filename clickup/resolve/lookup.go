@@ -13,6 +13,8 @@ import (
 )
 
 // Why a name was refused, for [errors.Is]. The error's text lists what would work.
+// An unknown name is also [clickup.ErrNotFound], as an unknown id is. A part of a name that
+// had to be whole is not, since the thing that was meant may well exist.
 var (
 	ErrNoMatch   = errors.New("nothing has that name")
 	ErrAmbiguous = errors.New("several things have that name")
@@ -23,19 +25,25 @@ type nameError struct{ cause *match.Error }
 func (e nameError) Error() string { return e.cause.Error() }
 
 func (e nameError) Unwrap() []error {
-	if e.cause.Ambiguous {
+	switch {
+	case e.cause.Ambiguous:
 		return []error{ErrAmbiguous, e.cause}
+	case e.cause.Unknown():
+		return []error{ErrNoMatch, clickup.ErrNotFound, e.cause}
 	}
 	return []error{ErrNoMatch, e.cause}
 }
 
 // choose finds text in set, by a part of a name too unless whole is set.
-func choose[T any](set match.Set[T], text string, whole bool) (T, error) {
-	find := set.Find
+func choose[T any](ctx context.Context, set match.Set[T], text string, whole bool) (T, error) {
 	if whole {
-		find = set.Exact
+		return withKinds(set.Exact(text))
 	}
-	item, err := find(text)
+	return withKinds(set.Choose(ctx, text))
+}
+
+// withKinds gives the matcher's error the kinds of this package.
+func withKinds[T any](item T, err error) (T, error) {
 	if cause, ok := errors.AsType[*match.Error](err); ok {
 		err = nameError{cause}
 	}
@@ -46,7 +54,7 @@ func missed(err error) bool { return errors.Is(err, ErrNoMatch) || errors.Is(err
 
 // denied reports whether the token may not make a look-up. ClickUp often says so as "not found".
 func denied(err error) bool {
-	return errors.Is(err, clickup.ErrForbidden) || errors.Is(err, clickup.ErrNotFound)
+	return errors.Is(err, clickup.ErrForbidden) || errors.Is(err, clickup.ErrNotFound) && !missed(err)
 }
 
 // lookup is one attempt at a name, which may read several sources.
@@ -114,14 +122,6 @@ func collect[T any](ctx context.Context, l *lookup, sources []source[T]) (values
 func gather[T any](ctx context.Context, l *lookup, sources []source[[]T]) (items []T, complete bool, err error) {
 	listings, complete, err := collect(ctx, l, sources)
 	return slices.Concat(listings...), complete, err
-}
-
-func each[T, U any](items []T, convert func(T) U) []U {
-	converted := make([]U, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
-	}
-	return converted
 }
 
 // distinct keeps the first item of each key, reusing the slice.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/clickcrew/clickcrew/clickup"
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/internal/match"
 )
 
@@ -19,8 +20,8 @@ func looksLikeUUID(text string) bool {
 }
 
 // pickID returns the id of the item that text names.
-func pickID[T any](r *Resolver, what string, items []T, text string, describe func(T) match.Entry) (string, error) {
-	found, err := choose(match.Set[T]{Kind: what, Subjects: true, Items: items, Describe: describe}, text, r.strict)
+func pickID[T any](ctx context.Context, r *Resolver, what string, items []T, text string, describe func(T) match.Entry) (string, error) {
+	found, err := choose(ctx, match.Set[T]{Kind: what, Subjects: true, Items: items, Describe: describe}, text, r.strict)
 	if err != nil {
 		return "", err
 	}
@@ -36,7 +37,7 @@ func (r *Resolver) Goal(ctx context.Context, text string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return pickID(r, "goal", goals, text, func(g clickup.Goal) match.Entry {
+	return pickID(ctx, r, "goal", goals, text, func(g clickup.Goal) match.Entry {
 		return match.Entry{ID: g.ID, Name: g.Name, Aliases: []string{g.URL}}
 	})
 }
@@ -76,7 +77,7 @@ func (r *Resolver) KeyResult(ctx context.Context, text string) (string, error) {
 			entries = append(entries, match.Entry{ID: result.ID, Name: result.Name, Aliases: []string{path}, Label: path})
 		}
 	}
-	return pickID(r, "key result", entries, text, func(e match.Entry) match.Entry { return e })
+	return pickID(ctx, r, "key result", entries, text, func(e match.Entry) match.Entry { return e })
 }
 
 // Checklist finds a checklist given by id, or by its task and name as "ENG-12/Launch".
@@ -98,7 +99,7 @@ func (r *Resolver) Checklist(ctx context.Context, text string) (clickup.Checklis
 	if err != nil {
 		return clickup.Checklist{}, err
 	}
-	return choose(match.Set[clickup.Checklist]{Kind: "checklist", Subjects: true, Items: task.Checklists, Describe: func(c clickup.Checklist) match.Entry {
+	return choose(ctx, match.Set[clickup.Checklist]{Kind: "checklist", Subjects: true, Items: task.Checklists, Describe: func(c clickup.Checklist) match.Entry {
 		return match.Entry{ID: c.ID, Name: c.Name}
 	}}, name, r.strict)
 }
@@ -111,7 +112,7 @@ func (r *Resolver) ChecklistItem(in clickup.Checklist, text string) (string, err
 	if in.Name == "" {
 		return "", fmt.Errorf("%w: %q is not an item's id: to go by names, give the checklist with its task, as in ENG-12/Launch", clickup.ErrInvalid, text)
 	}
-	return pickID(r, "checklist item", in.AllItems(), text, func(item clickup.ChecklistItem) match.Entry {
+	return pickID(context.Background(), r, "checklist item", in.AllItems(), text, func(item clickup.ChecklistItem) match.Entry {
 		return match.Entry{ID: item.ID, Name: item.Name}
 	})
 }
@@ -141,9 +142,9 @@ func (r *Resolver) View(ctx context.Context, text string) (string, error) {
 	describe := func(v clickup.View) match.Entry { return match.Entry{ID: v.ID, Name: v.Name} }
 	// Saved views go first, so that a name keeps its meaning beside the built-in List and Board.
 	saved := slices.DeleteFunc(slices.Clone(views), func(v clickup.View) bool { return v.BuiltIn })
-	id, err := pickID(r, "view", saved, text[slash+1:], describe)
+	id, err := pickID(ctx, r, "view", saved, text[slash+1:], describe)
 	if errors.Is(err, ErrNoMatch) {
-		id, err = pickID(r, "view", views, text[slash+1:], describe)
+		id, err = pickID(ctx, r, "view", views, text[slash+1:], describe)
 	}
 	if slash < 0 && errors.Is(err, ErrNoMatch) {
 		err = fmt.Errorf("%w; for a view of a list, folder or space, give that first, as in Sprint 12/%s", err, text)
@@ -168,7 +169,7 @@ func (r *Resolver) viewHolder(ctx context.Context, text string) (clickup.Locatio
 		const anyKind = "list, folder or space"
 		levels := map[kind]func(string) clickup.Location{spaceKind: clickup.InSpace, folderKind: clickup.InFolder, listKind: clickup.InList}
 		places := map[string]clickup.Location{}
-		id, err := choosePlace(anyKind, each(nodes, func(n node) node {
+		id, err := choosePlace(ctx, anyKind, each.Of(nodes, func(n node) node {
 			places[n.ID], n.Kind = levels[n.Kind](n.ID), anyKind
 			return n
 		}), text, l.strict)
@@ -211,7 +212,7 @@ func (r *Resolver) template(ctx context.Context, what, text string, list func(co
 	if err != nil {
 		return "", err
 	}
-	return pickID(r, what, templates, text, func(t clickup.Template) match.Entry { return match.Entry{ID: t.ID, Name: t.Name} })
+	return pickID(ctx, r, what, templates, text, func(t clickup.Template) match.Entry { return match.Entry{ID: t.ID, Name: t.Name} })
 }
 
 // TimeTags returns the stored spellings of tags that time entries have had, given whole in any case.
@@ -224,7 +225,7 @@ func (r *Resolver) TimeTags(ctx context.Context, texts ...string) ([]string, err
 	if err != nil {
 		return nil, err
 	}
-	known, names := each(tags, func(t clickup.Tag) string { return t.Name }), make([]string, len(texts))
+	known, names := each.Of(tags, func(t clickup.Tag) string { return t.Name }), make([]string, len(texts))
 	for i, text := range texts {
 		if names[i], err = spelling("time tag", known, text, true); err != nil {
 			return nil, err

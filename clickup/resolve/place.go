@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/clickcrew/clickcrew/clickup"
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/internal/match"
 )
 
@@ -39,7 +40,7 @@ type ListEntry struct {
 func (r *Resolver) Lists(ctx context.Context) ([]ListEntry, error) {
 	return search(r, func(l *lookup) ([]ListEntry, error) {
 		nodes, err := l.tree(ctx, listKind)
-		return each(only(listKind, nodes), func(n node) ListEntry {
+		return each.Of(only(listKind, nodes), func(n node) ListEntry {
 			return ListEntry{ID: n.ID, Name: n.name(), Path: strings.Join(n.Path, "/"), SpaceID: n.SpaceID}
 		}), err
 	})
@@ -75,7 +76,7 @@ func (r *Resolver) place(ctx context.Context, want kind, text string) (string, e
 		if live, err = l.tree(ctx, want); err != nil {
 			return "", err
 		}
-		return choosePlace(want, live, text, l.strict)
+		return choosePlace(ctx, want, live, text, l.strict)
 	})
 	if !errors.Is(err, ErrNoMatch) {
 		return id, err
@@ -83,7 +84,7 @@ func (r *Resolver) place(ctx context.Context, want kind, text string) (string, e
 	// A slip of the pen is likelier than an archived name, so what is archived is not refreshed, and its failures are not reported.
 	named := func(folder node) bool { return strings.Contains(match.Fold(text), match.Fold(folder.name())) }
 	if archived, failure := r.begin().archived(ctx, want, live, named); failure == nil {
-		if id, again := choosePlace(want, archived, text, true); !errors.Is(again, ErrNoMatch) {
+		if id, again := choosePlace(ctx, want, archived, text, true); !errors.Is(again, ErrNoMatch) {
 			return id, again
 		}
 	}
@@ -112,7 +113,7 @@ func (r *Resolver) linked(ctx context.Context, want kind, target link, text stri
 }
 
 // choosePlace takes a whole name or a full path, else a path that leaves levels out, else a part of a name.
-func choosePlace(want kind, nodes []node, text string, whole bool) (string, error) {
+func choosePlace(ctx context.Context, want kind, nodes []node, text string, whole bool) (string, error) {
 	segments, gaps := strings.Split(text, "/"), false
 	set := match.Set[node]{Kind: string(want), Subjects: true, Items: only(want, nodes), Describe: func(n node) match.Entry {
 		entry := match.Entry{ID: n.ID, Name: n.name(), Label: strings.Join(n.Path, "/")}
@@ -121,9 +122,9 @@ func choosePlace(want kind, nodes []node, text string, whole bool) (string, erro
 		}
 		return entry
 	}}
-	found, err := choose(set, text, true)
+	found, err := choose(ctx, set, text, true)
 	if gaps = true; errors.Is(err, ErrNoMatch) {
-		found, err = choose(set, text, whole)
+		found, err = choose(ctx, set, text, whole)
 	}
 	return found.ID, err
 }
@@ -143,6 +144,5 @@ func spells(segments, path []string, gaps bool) bool {
 }
 
 func sameName(text, name string) bool {
-	_, err := match.Strings("", []string{name}).Exact(text)
-	return err == nil || strings.TrimSpace(text+name) == ""
+	return match.Strings("", []string{name}).Has(text) || strings.TrimSpace(text+name) == ""
 }

@@ -1,8 +1,9 @@
 // Package resolve turns what a person would say into what ClickUp's API takes: names, paths
 // and URLs into ids, and words into dates, durations, priorities and custom field values.
 //
-// A name matches exactly in any case, else as part of the only name that contains it. An id costs
-// no request. Look-ups are remembered for a while, and a name that they lack refreshes them once.
+// A name matches exactly in any case, else as part of the only name that contains it, though
+// "Sprint 1" is no part of "Sprint 12". An id costs no request. Look-ups are remembered for a while,
+// and a name that they lack refreshes them once.
 package resolve
 
 import (
@@ -16,6 +17,7 @@ import (
 	"time"
 
 	"github.com/clickcrew/clickcrew/clickup"
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/internal/match"
 )
 
@@ -76,7 +78,7 @@ func (r *Resolver) lenient() *Resolver {
 }
 
 // Forget drops every look-up. Call it after creating, renaming, moving or deleting
-// something with a name, or "Sprint 1" may still be read as a part of "Sprint 12".
+// something with a name, or a new "Launch" may still be read as a part of "Launch plan".
 func (r *Resolver) Forget() { r.store.clear() }
 
 // isID reports whether text is all digits, as the ids of workspaces, spaces, folders and lists are.
@@ -108,7 +110,7 @@ func (l *lookup) findWorkspace(ctx context.Context) (clickup.Workspace, error) {
 		return clickup.Workspace{}, err
 	case l.workspace != "":
 		link, _ := parseLink(l.workspace)
-		return choose(match.Set[clickup.Workspace]{Kind: "workspace", Subjects: true, Items: all, Describe: func(w clickup.Workspace) match.Entry {
+		return choose(ctx, match.Set[clickup.Workspace]{Kind: "workspace", Subjects: true, Items: all, Describe: func(w clickup.Workspace) match.Entry {
 			return match.Entry{ID: w.ID, Name: w.Name}
 		}}, cmp.Or(link.workspace, l.workspace), l.strict)
 	case len(all) == 1:
@@ -116,7 +118,7 @@ func (l *lookup) findWorkspace(ctx context.Context) (clickup.Workspace, error) {
 	case len(all) == 0:
 		return clickup.Workspace{}, fmt.Errorf("%w: it reaches none, so grant it one in ClickUp", ErrNoWorkspace)
 	}
-	return clickup.Workspace{}, fmt.Errorf("%w: name one of %s", ErrNoWorkspace, strings.Join(each(all, label), ", "))
+	return clickup.Workspace{}, fmt.Errorf("%w: name one of %s", ErrNoWorkspace, strings.Join(each.Of(all, label), ", "))
 }
 
 // ErrNoWorkspace means that no workspace was named, and the token has several or none.
@@ -137,7 +139,7 @@ func (r *Resolver) Members(ctx context.Context) ([]clickup.User, error) {
 
 func (l *lookup) members(ctx context.Context) ([]clickup.User, error) {
 	workspace, err := l.findWorkspace(ctx)
-	return each(workspace.Members, func(m clickup.Member) clickup.User { return m.User }), err
+	return each.Of(workspace.Members, func(m clickup.Member) clickup.User { return m.User }), err
 }
 
 // Person returns the id of a person given by id, email, name or "me".
@@ -150,7 +152,7 @@ func (l *lookup) person(ctx context.Context, text string) (int64, error) {
 	if id, err := strconv.ParseInt(text, 10, 64); err == nil {
 		return id, nil
 	}
-	if strings.EqualFold(text, "me") {
+	if match.IsMe(text) {
 		me, err := l.Me(ctx)
 		return me.ID, err
 	}
@@ -158,13 +160,9 @@ func (l *lookup) person(ctx context.Context, text string) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	person, err := choose(match.Set[clickup.User]{Kind: "person", Items: members, Describe: func(u clickup.User) match.Entry {
-		entry := match.Entry{ID: strconv.FormatInt(u.ID, 10), Name: u.Username, Aliases: []string{u.Email}, Label: u.Email}
-		if u.Username != "" && u.Email != "" {
-			entry.Label = u.Username + " <" + u.Email + ">"
-		}
-		return entry
-	}}, text, l.strict)
+	person, err := choose(ctx, match.People("person", members, func(u clickup.User) (id, name, email string) {
+		return strconv.FormatInt(u.ID, 10), u.Username, u.Email
+	}), text, l.strict)
 	return person.ID, err
 }
 
@@ -202,7 +200,7 @@ func (r *Resolver) TaskType(ctx context.Context, text string) (int64, error) {
 		if err != nil {
 			return 0, err
 		}
-		found, err := choose(match.Set[clickup.TaskType]{Kind: "task type", Items: types, Describe: func(t clickup.TaskType) match.Entry {
+		found, err := choose(ctx, match.Set[clickup.TaskType]{Kind: "task type", Items: types, Describe: func(t clickup.TaskType) match.Entry {
 			return match.Entry{ID: strconv.FormatInt(t.ID, 10), Name: t.Name, Aliases: []string{t.NamePlural}}
 		}}, text, l.strict)
 		return found.ID, err

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/clickcrew/clickcrew/clickup"
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/internal/match"
 )
 
@@ -26,7 +27,7 @@ func (s Scope) whole() bool { return len(s.SpaceIDs)+len(s.FolderIDs)+len(s.List
 // reach returns the lists in scope and all that is above them, and
 // whether that covers the scope. A list that the scope names has only its id.
 func (l *lookup) reach(ctx context.Context, s Scope) (nodes []node, complete bool, err error) {
-	nodes = each(s.ListIDs, func(id string) node { return node{Kind: listKind, ID: id} })
+	nodes = each.Of(s.ListIDs, func(id string) node { return node{Kind: listKind, ID: id} })
 	if len(s.SpaceIDs)+len(s.FolderIDs) == 0 && !s.whole() {
 		return nodes, true, nil
 	}
@@ -88,12 +89,12 @@ func (r *Resolver) StatusIn(ctx context.Context, scope Scope, text string) (stri
 }
 
 func (l *lookup) details(ctx context.Context, listIDs []string) ([]clickup.List, bool, error) {
-	return collect(ctx, l, each(listIDs, l.detailOf))
+	return collect(ctx, l, each.Of(listIDs, l.detailOf))
 }
 
 // spelling finds text among names. If they may not be all, text that matches none is returned as it is.
 func spelling(what string, names []string, text string, all bool) (string, error) {
-	name, err := choose(match.Strings(what, distinct(slices.Clone(names), match.Fold)), text, true)
+	name, err := withKinds(match.Strings(what, distinct(slices.Clone(names), match.Fold)).Exact(text))
 	if text = strings.TrimSpace(text); errors.Is(err, ErrNoMatch) && !all && text != "" {
 		return text, nil
 	}
@@ -127,13 +128,13 @@ func (l *lookup) tags(ctx context.Context, scope Scope) (names []string, complet
 	if err != nil {
 		return nil, false, err
 	}
-	spaces := append(each(lists, func(list clickup.List) string { return list.Space.ID }), scope.SpaceIDs...)
+	spaces := append(each.Of(lists, func(list clickup.List) string { return list.Space.ID }), scope.SpaceIDs...)
 	if scope.whole() || len(scope.FolderIDs) > 0 {
 		nodes, reached, err := l.reach(ctx, Scope{FolderIDs: scope.FolderIDs})
 		if err != nil {
 			return nil, false, err
 		}
-		spaces, complete = append(spaces, each(nodes, func(n node) string { return n.SpaceID })...), complete && reached
+		spaces, complete = append(spaces, each.Of(nodes, func(n node) string { return n.SpaceID })...), complete && reached
 	}
 	var sources []source[[]clickup.Tag]
 	for _, space := range slices.Compact(slices.Sorted(slices.Values(spaces))) {
@@ -146,5 +147,5 @@ func (l *lookup) tags(ctx context.Context, scope Scope) (names []string, complet
 		}})
 	}
 	tags, readable, err := gather(ctx, l, sources)
-	return each(tags, func(t clickup.Tag) string { return t.Name }), complete && readable, err
+	return each.Of(tags, func(t clickup.Tag) string { return t.Name }), complete && readable, err
 }

@@ -8,19 +8,24 @@ import (
 	"github.com/clickcrew/clickcrew/clickup"
 )
 
-// Task names a task given by id, CU- id, custom id (ENG-12) or URL.
+// Task names a task given by id, CU- id, custom id or URL. ClickUp's own ids are small letters and
+// digits, so one with a capital, a hyphen or an underscore is custom: ENG-12, eng-12 or PROJ123.
 // Only a custom id may need a request, for the id of the workspace.
 func (r *Resolver) Task(ctx context.Context, text string) (clickup.TaskRef, error) {
 	id, workspace, err := taskID(text)
-	switch {
-	case err != nil:
+	if err != nil {
 		return clickup.TaskRef{}, err
-	case len(id) > len("CU-") && strings.EqualFold(id[:3], "CU-") && workspace == "":
-		return clickup.TaskID(id[3:]), nil
-	case IsCustomTaskID(id), workspace != "" && strings.Contains(id, "-"):
-		return r.CustomTask(ctx, text)
 	}
-	return clickup.TaskID(id), nil
+	if len(id) > len("CU-") && strings.EqualFold(id[:3], "CU-") && workspace == "" {
+		id = id[3:]
+		if !strings.ContainsAny(id, "-_") {
+			return clickup.TaskID(strings.ToLower(id)), nil
+		}
+	}
+	if id == strings.ToLower(id) && !strings.ContainsAny(id, "-_") {
+		return clickup.TaskID(id), nil
+	}
+	return r.In(workspace).CustomTask(ctx, id)
 }
 
 // CustomTask is [Resolver.Task] for an id that is custom whatever it looks like.
@@ -32,7 +37,7 @@ func (r *Resolver) CustomTask(ctx context.Context, text string) (clickup.TaskRef
 	if err != nil {
 		return clickup.TaskRef{}, err
 	}
-	return clickup.CustomTaskID(workspace, id), nil
+	return clickup.CustomTaskID(workspace, strings.ToUpper(id)), nil
 }
 
 // NativeTask names a task by ClickUp's own id, for the endpoints that take no other.
@@ -51,13 +56,13 @@ func taskID(text string) (id, workspace string, err error) {
 		id, workspace = link.id, link.workspace
 	}
 	if !isSlug(id) {
-		return "", "", fmt.Errorf("%w: %q is not a task: give its id, its custom id or its URL", clickup.ErrInvalid, text)
+		return "", "", fmt.Errorf("%w: %.200q is not a task: give its id, its custom id or its URL", clickup.ErrInvalid, text)
 	}
 	return id, workspace, nil
 }
 
-// IsCustomTaskID reports whether id reads as a custom task id, such as ENG-12.
-// Those that start as git branches commonly do, such as FIX-12, are not taken for one.
+// IsCustomTaskID guesses whether a word in a git branch's name is a custom task id, such as ENG-12. Those
+// that start as branches commonly do, such as FIX-12, are not. For an id that a person gave, use [Resolver.Task].
 func IsCustomTaskID(id string) bool {
 	const (
 		letters     = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/clickcrew/clickcrew/clickup"
+	"github.com/clickcrew/clickcrew/internal/each"
 )
 
 // node is a space, a folder or a list.
@@ -39,11 +40,11 @@ func (n node) child(k kind, id, name string, statuses []clickup.Status) node {
 }
 
 func statusNames(statuses []clickup.Status) []string {
-	return each(statuses, func(s clickup.Status) string { return s.Name })
+	return each.Of(statuses, func(s clickup.Status) string { return s.Name })
 }
 
 func (n node) lists(lists []clickup.List) []node {
-	return each(lists, func(list clickup.List) node {
+	return each.Of(lists, func(list clickup.List) node {
 		child := n.child(listKind, list.ID, list.Name, list.Statuses)
 		child.Inherits = n.SpaceID != "" && !list.OverrideStatuses
 		return child
@@ -74,7 +75,7 @@ func (n node) folders(folders []clickup.Folder) (nodes []node) {
 func (r *Resolver) spacesOf(workspace string, which clickup.Listing) source[[]node] {
 	return source[[]node]{fmt.Sprint("spaces/", workspace, which), func(ctx context.Context) (any, error) {
 		spaces, err := r.client.Spaces.List(ctx, workspace, which)
-		return each(spaces, func(s clickup.Space) node {
+		return each.Of(spaces, func(s clickup.Space) node {
 			return node{SpaceID: s.ID}.child(spaceKind, s.ID, s.Name, s.Statuses)
 		}), err
 	}}

@@ -2,14 +2,12 @@ package resolve
 
 import (
 	"context"
-	"fmt"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/internal/date"
 	"github.com/clickcrew/clickcrew/internal/duration"
+	"github.com/clickcrew/clickcrew/internal/parse"
 )
 
 // Zone returns the configured time zone, else the ClickUp user's, else the machine's.
@@ -56,12 +54,23 @@ func (d Date) Start() time.Time { return date.Value(d).Start() }
 func (d Date) End() time.Time { return date.Value(d).End() }
 
 // Date reads 2027-01-15, 2027-01-15T09:30, RFC 3339, epoch milliseconds, today, tomorrow,
-// a weekday or +3d. It looks the time zone up only when the answer depends on it.
+// a weekday (the next one, today included), "last monday", "this week" or "last week" (their Monday), or +3d.
+// It looks the time zone up only when the answer depends on it.
 func (r *Resolver) Date(ctx context.Context, text string) (Date, error) {
+	return r.readDate(ctx, text, date.Parse)
+}
+
+// PastDate is [Resolver.Date] for a date that looks back, such as "updated
+// since": a weekday is the latest such day, today included.
+func (r *Resolver) PastDate(ctx context.Context, text string) (Date, error) {
+	return r.readDate(ctx, text, date.ParsePast)
+}
+
+func (r *Resolver) readDate(ctx context.Context, text string, read func(string, time.Time) (date.Value, error)) (Date, error) {
 	now := r.store.now()
 	if r.zone == nil {
-		here, err := date.Parse(text, now.UTC())
-		there, _ := date.Parse(text, now.In(time.FixedZone("", 60*60)))
+		here, err := read(text, now.UTC())
+		there, _ := read(text, now.In(time.FixedZone("", 60*60)))
 		if err != nil || here.HasTime && here.Time.Equal(there.Time) {
 			return Date(here), err
 		}
@@ -70,23 +79,16 @@ func (r *Resolver) Date(ctx context.Context, text string) (Date, error) {
 	if err != nil {
 		return Date{}, err
 	}
-	value, err := date.Parse(text, now.In(zone))
+	value, err := read(text, now.In(zone))
 	return Date(value), err
 }
 
 // Duration reads "1h 30m", "90m" or "1.5h". A bare number is milliseconds, as in ClickUp's API.
+// One between 0 and 1,000 is refused, since it was surely meant as minutes or hours.
 func Duration(text string) (time.Duration, error) { return duration.Parse(text, time.Millisecond) }
 
-// Priority reads urgent, high, normal or low, or their numbers from 1 to 4. "none" and 0 are no priority.
+// Priority reads urgent, high, normal (or medium) or low, or their numbers from 1 to 4. "none" and 0 are no priority.
 func Priority(text string) (clickup.Priority, error) {
-	word := strings.ToLower(strings.TrimSpace(text))
-	if word == "none" {
-		return clickup.PriorityNone, nil
-	}
-	for p := clickup.PriorityNone; p <= clickup.PriorityLow; p++ {
-		if word != "" && word == p.String() || word == strconv.Itoa(int(p)) {
-			return p, nil
-		}
-	}
-	return 0, fmt.Errorf("%q is not a priority: use urgent (1), high (2), normal (3), low (4) or none", text)
+	level, err := parse.Priority(text)
+	return clickup.Priority(level), err
 }

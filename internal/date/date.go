@@ -48,12 +48,30 @@ var (
 	dayOrMonth = regexp.MustCompile(`^\d{1,2}[/.-]\d{1,2}([/.-]\d{2,4})?$`)
 )
 
-const forms = "use 2027-01-15, 2027-01-15T09:30, epoch milliseconds, today, tomorrow, a weekday or +3d"
+const forms = "use 2027-01-15, 2027-01-15T09:30, epoch milliseconds, today, tomorrow, a weekday, last monday, this week, last week or +3d"
 
-// Parse reads text in the zone of now. A weekday is the next such day, today included.
-func Parse(text string, now time.Time) (Value, error) {
-	clean := strings.ToLower(strings.Join(strings.Fields(text), " "))
-	if v, ok := relative(clean, now); ok {
+// Parse reads text in the zone of now. A weekday is the next such day, today included, and "last
+// monday" is the latest one before today. "this week" and "last week" stand for their Monday.
+func Parse(text string, now time.Time) (Value, error) { return parse(text, now, +1) }
+
+// ParsePast is [Parse] for a date that looks back: a weekday is the latest such day, today included.
+func ParsePast(text string, now time.Time) (Value, error) { return parse(text, now, -1) }
+
+// AtEnd returns text that stands for the last day of the week that text names, as a deadline
+// or the end of a range should. Any other text is returned as it is.
+func AtEnd(text string) string {
+	if clean := tidy(text); clean == "this week" || clean == "last week" {
+		return "end of " + clean
+	}
+	return text
+}
+
+func tidy(text string) string { return strings.ToLower(strings.Join(strings.Fields(text), " ")) }
+
+// parse looks for a weekday in steps of one day ahead (+1) or back (-1).
+func parse(text string, now time.Time, step int) (Value, error) {
+	clean := tidy(text)
+	if v, ok := relative(clean, now, step); ok {
 		return v, nil
 	}
 	if v, ok := calendar(strings.ToUpper(clean), now.Location()); ok {
@@ -64,15 +82,16 @@ func Parse(text string, now time.Time) (Value, error) {
 	case err == nil && (ms == 0 || ms >= 1e11 && ms < 1e14):
 		return Value{Time: time.UnixMilli(int64(ms)).In(now.Location()), HasTime: true}, nil
 	case err == nil:
-		return Value{}, fmt.Errorf("%q is not a date in epoch milliseconds, which have 13 digits (multiply seconds by 1000); %s", text, forms)
+		return Value{}, fmt.Errorf("%.200q is not a date in epoch milliseconds, which have 13 digits (multiply seconds by 1000); %s", text, forms)
 	case dayOrMonth.MatchString(clean):
-		return Value{}, fmt.Errorf("%q is ambiguous, since either the day or the month may come first; %s", text, forms)
+		return Value{}, fmt.Errorf("%.200q is ambiguous, since either the day or the month may come first; %s", text, forms)
 	}
-	return Value{}, fmt.Errorf("%q is not a date; %s", text, forms)
+	return Value{}, fmt.Errorf("%.200q is not a date; %s", text, forms)
 }
 
-func relative(text string, now time.Time) (Value, bool) {
+func relative(text string, now time.Time, step int) (Value, bool) {
 	inDays := func(n int) (Value, bool) { return Day(Day(now).Time.AddDate(0, 0, n)), true }
+	sinceMonday := int(now.Weekday()+6) % 7
 	switch text {
 	case "now":
 		return Value{Time: now, HasTime: true}, true
@@ -82,12 +101,26 @@ func relative(text string, now time.Time) (Value, bool) {
 		return inDays(1)
 	case "yesterday":
 		return inDays(-1)
+	case "this week":
+		return inDays(-sinceMonday)
+	case "last week":
+		return inDays(-sinceMonday - 7)
+	case "end of this week":
+		return inDays(-sinceMonday + 6)
+	case "end of last week":
+		return inDays(-sinceMonday - 1)
 	}
-	for ahead := range 7 {
-		weekday := strings.ToLower(((now.Weekday() + time.Weekday(ahead)) % 7).String())
-		if len(text) >= 3 && strings.HasPrefix(weekday, text) {
-			return inDays(ahead)
+	days := 0
+	name, last := strings.CutPrefix(text, "last ")
+	if last {
+		days, step = -1, -1
+	}
+	for range 7 {
+		weekday := strings.ToLower(Day(now).Time.AddDate(0, 0, days).Weekday().String())
+		if len(name) >= 3 && strings.HasPrefix(weekday, name) {
+			return inDays(days)
 		}
+		days += step
 	}
 	found := offset.FindStringSubmatch(text)
 	if found == nil {

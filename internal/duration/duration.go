@@ -16,9 +16,10 @@ var (
 )
 
 // Parse reads "1h 30m", "90 min", "1.5h" or "1:30". A bare number counts in units of bare.
-// Days are refused, since a day of work has no agreed length.
+// Days are refused, since a day of work has no agreed length. So is a bare number of
+// milliseconds that is under a second, since whoever typed it meant minutes or hours.
 func Parse(text string, bare time.Duration) (time.Duration, error) {
-	invalid := fmt.Errorf(`%q is not a duration: use hours and minutes, as in "1h 30m", "90m" or "1.5h"`, text)
+	invalid := fmt.Errorf(`%.200q is not a duration: use hours and minutes, as in "1h 30m", "90m" or "1.5h"`, text)
 	rest := clock.ReplaceAllString(strings.ToLower(strings.Join(strings.Fields(text), " ")), "${1}h ${2}m")
 	var total float64
 	for previous := time.Duration(math.MaxInt64); ; {
@@ -28,13 +29,17 @@ func Parse(text string, bare time.Duration) (time.Duration, error) {
 		}
 		rest = rest[len(found[0]):]
 		size := unit(found[2])
-		if found[2] == "" && rest == "" && previous == math.MaxInt64 {
+		isBare := found[2] == "" && rest == "" && previous == math.MaxInt64
+		if isBare {
 			size = bare
 		}
 		count, err := strconv.ParseFloat(found[1], 64)
 		total += count * float64(size)
 		if err != nil || size == 0 || size >= previous || total > math.MaxInt64/2 {
 			return 0, invalid
+		}
+		if isBare && bare == time.Millisecond && count > 0 && count < 1000 {
+			return 0, fmt.Errorf(`%.20[1]s alone means %.20[1]s milliseconds here: give it a unit, as in "%.20[1]sh", "%.20[1]sm", "1h 30m" or "%.20[1]sms"`, found[1])
 		}
 		if rest == "" {
 			return time.Duration(total).Round(time.Millisecond), nil

@@ -33,6 +33,8 @@ type Set[T any] struct {
 	Describe func(T) Entry
 	// Subjects says that the items are what calls are about, such as lists, and not values, such as statuses.
 	Subjects bool
+
+	sign string // may come before a name, as @ does before a person's
 }
 
 // Strings is the Set of some plain names.
@@ -41,14 +43,29 @@ func Strings(kind string, names []string) Set[string] {
 }
 
 // Find returns the item with that id or name, else the only one whose name contains it.
+// A part of a name never splits a number.
 func (s Set[T]) Find(query string) (T, error) { return s.find(query, true) }
 
 // Exact is Find without partial matches, for deletes and for names that must be whole.
 func (s Set[T]) Exact(query string) (T, error) { return s.find(query, false) }
 
+// Has reports whether query is the id or the whole name of exactly one item.
+func (s Set[T]) Has(query string) bool {
+	_, err := s.Exact(query)
+	return err == nil
+}
+
+func (s Set[T]) trimmed(query string) string {
+	if name, signed := strings.CutPrefix(strings.TrimSpace(query), s.sign); signed && s.sign != "" {
+		return name
+	}
+	return query
+}
+
 func (s Set[T]) find(query string, partial bool) (T, error) {
+	query = s.trimmed(query)
 	id, folded, bare := strings.TrimSpace(query), Fold(query), foldBare(query)
-	contains := func(e Entry) bool { return folded != "" && strings.Contains(Fold(e.Name), folded) }
+	contains := func(e Entry) bool { return hasPart(Fold(e.Name), folded) }
 	tiers := []func(Entry) bool{
 		func(e Entry) bool { return id != "" && e.ID == id },
 		func(e Entry) bool { return e.called(folded, Fold) },
@@ -89,6 +106,9 @@ type Error struct {
 	needsWhole bool // the query is a part of a name, which would do elsewhere
 }
 
+// Unknown reports whether nothing has the name, or a name of which it is a part.
+func (e *Error) Unknown() bool { return !e.Ambiguous && !e.needsWhole }
+
 func (e *Error) Error() string {
 	labels := make([]string, len(e.choices))
 	for i, c := range e.choices {
@@ -103,12 +123,12 @@ func (e *Error) Error() string {
 	}
 	switch {
 	case e.Ambiguous:
-		return fmt.Sprintf("%q matches more than one %s: %s; give the full name or the id", e.Query, e.Kind, listed)
+		return fmt.Sprintf("%.200q matches more than one %s: %s; give the full name or the id", e.Query, e.Kind, listed)
 	case len(labels) == 0:
-		return fmt.Sprintf("no %s matches %q: there are none to choose from", e.Kind, e.Query)
+		return fmt.Sprintf("no %s matches %.200q: there are none to choose from", e.Kind, e.Query)
 	case e.needsWhole:
-		return fmt.Sprintf("no %s matches %q, as the name must be whole here; choose from: %s", e.Kind, e.Query, listed)
+		return fmt.Sprintf("no %s matches %.200q, as the name must be whole here; choose from: %s", e.Kind, e.Query, listed)
 	default:
-		return fmt.Sprintf("no %s matches %q; choose from: %s", e.Kind, e.Query, listed)
+		return fmt.Sprintf("no %s matches %.200q; choose from: %s", e.Kind, e.Query, listed)
 	}
 }

@@ -32,11 +32,11 @@ func translate(err error) error {
 		return err
 	case refusal != nil && errors.Is(err, clickup.ErrRateLimited):
 		return &taskqueue.BusyError{Cause: "ClickUp's rate limit is used up", RetryAfter: refusal.RetryAfter}
-	case errors.Is(err, clickup.ErrNotFound):
-		return classed{err, taskqueue.ErrNotFound}
 	case errors.Is(err, clickup.ErrInvalid), errors.Is(err, clickup.ErrForbidden),
 		errors.Is(err, resolve.ErrNoMatch), errors.Is(err, resolve.ErrAmbiguous):
 		return classed{err, taskqueue.ErrInvalid}
+	case errors.Is(err, clickup.ErrNotFound):
+		return classed{err, taskqueue.ErrNotFound}
 	default:
 		return err
 	}
@@ -45,6 +45,9 @@ func translate(err error) error {
 // unseen reports whether a read failed because there is no such thing for this token.
 // ClickUp calls an id of the wrong form invalid.
 func unseen(err error) bool {
+	if errors.Is(err, resolve.ErrNoMatch) { // a wrong name, such as the workspace's, must not hide behind what was read
+		return false
+	}
 	return errors.Is(err, clickup.ErrNotFound) || errors.Is(err, clickup.ErrForbidden) || errors.Is(err, clickup.ErrInvalid)
 }
 

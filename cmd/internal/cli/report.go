@@ -32,7 +32,7 @@ func exitCode(ctx context.Context, err error) int {
 		return exitInterrupted
 	case errors.Is(err, clickup.ErrUnauthorized), errors.Is(err, clickup.ErrForbidden):
 		return exitDenied
-	case errors.Is(err, clickup.ErrNotFound), errors.Is(err, taskqueue.ErrNotFound), named && miss.NotFound:
+	case errors.Is(err, clickup.ErrNotFound), errors.Is(err, taskqueue.ErrNotFound), named && miss.Unknown():
 		return exitNotFound
 	case errors.Is(err, clickup.ErrRateLimited), errors.Is(err, taskqueue.ErrBusy):
 		return exitRateLimited

@@ -169,7 +169,7 @@ func (s ChatService) React(ctx context.Context, workspaceID, messageID, name str
 	if utf8.RuneCountInString(name) != len(name) {
 		r = r.fail(invalidf("ClickUp takes an emoji's name, such as heart or tada: give the name of %s", name))
 	}
-	return fetch[Reaction](ctx, r.body(map[string]string{"reaction": name}).maybeUnder("data"))
+	return fetch[Reaction](ctx, r.body(map[string]string{"reaction": name}).maybeUnder("data").provedBy("reaction"))
 }
 
 // Unreact undoes [ChatService.React].

@@ -2,9 +2,13 @@ package clickup
 
 import (
 	"context"
+	"errors"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/clickcrew/clickcrew/internal/each"
+	"github.com/clickcrew/clickcrew/internal/paragraph"
 	"github.com/clickcrew/clickcrew/pagination"
 )
 
@@ -123,7 +127,20 @@ func (s CommentService) CreateOnView(ctx context.Context, viewID string, comment
 //
 // ClickUp operation: CreateThreadedComment.
 func (s CommentService) Reply(ctx context.Context, commentID string, reply CommentCreate) (Comment, error) {
-	return reply.post(ctx, s.c.post("/v2/comment/{comment_id}/reply", commentID))
+	made, err := reply.post(ctx, s.c.post("/v2/comment/{comment_id}/reply", commentID))
+	if !errors.Is(err, errNoProof) {
+		return made, err
+	}
+	// ClickUp documents {} as this operation's reply, so the thread must show whether it arrived.
+	text := reply.Text + strings.Join(each.Of(reply.Runs, func(run CommentRun) string { return run.Text }), "")
+	replies, _ := s.Replies(ctx, commentID) // without them the outcome stays unknown
+	if len(replies) > 0 {
+		newest := slices.MaxFunc(replies, func(a, b Comment) int { return a.Date.Compare(b.Date.Time) })
+		if paragraph.Arrived("", text, newest.Text) {
+			return newest, nil
+		}
+	}
+	return made, err
 }
 
 // CommentUpdate is a change to a comment. ClickUp always wants Text or Runs, which replace the whole body.

@@ -10,7 +10,7 @@ import (
 	"github.com/clickcrew/clickcrew/pagination"
 )
 
-// DocService reads and writes docs and their pages. ClickUp's API cannot rename or delete a doc, nor delete a page.
+// DocService reads and writes docs and their pages. ClickUp's API cannot rename or delete a doc.
 type DocService struct{ c *Client }
 
 // Doc is a tree of pages.
@@ -177,6 +177,13 @@ func (s DocService) UpdatePage(ctx context.Context, workspaceID, docID, pageID s
 	}
 	update.Mode = cmp.Or(update.Mode, EditReplace)
 	return r.body(update).repeat(update.Mode == EditReplace || update.Content.IsZero()).do(ctx)
+}
+
+// DeletePage deletes a page. ClickUp does not document this operation, so it may change without notice.
+//
+// ClickUp operation: deletePage.
+func (s DocService) DeletePage(ctx context.Context, workspaceID, docID, pageID string) error {
+	return s.c.delete(docPages+"/{page_id}", workspaceID, docID, pageID).do(ctx)
 }
 
 // PageImage is an image to put in a page.

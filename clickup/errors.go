@@ -34,6 +34,8 @@ type Error struct {
 	Method     string
 	Path       string
 	RetryAfter time.Duration // how long until a rate limit lifts
+
+	subject string // what the request named, such as "task ENG-12"
 }
 
 func newError(r request, status int, body string) *Error {
@@ -46,14 +48,21 @@ func newError(r request, status int, body string) *Error {
 		reply.Message = fmt.Sprintf("%.200s", strings.Join(strings.Fields(body), " "))
 	}
 	message := cmp.Or(reply.Err, reply.Message, http.StatusText(status))
-	return &Error{Status: status, Code: reply.Code, Message: message, Method: r.method, Path: r.path}
+	return &Error{Status: status, Code: reply.Code, Message: message, Method: r.method, Path: r.path, subject: strings.Join(r.subjects, " or ")}
 }
 
 func (e *Error) Error() string {
 	if e.RetryAfter > 0 {
 		return fmt.Sprintf("%s: try again in %s", e.Message, (e.RetryAfter + time.Second - 1).Truncate(time.Second))
 	}
-	return fmt.Sprintf("%s (%s on %s %s)", e.Message, strings.TrimSpace(strconv.Itoa(e.Status)+" "+e.Code), e.Method, e.Path)
+	message := e.Message
+	// ClickUp answers an unknown id with "Team not authorized", which sends people to check their token.
+	if e.subject != "" && e.Status == http.StatusUnauthorized && errors.Is(e, ErrNotFound) {
+		message = fmt.Sprintf("%s was not found, or this token cannot see it; ClickUp said %q", e.subject, e.Message)
+	} else if e.subject != "" && errors.Is(e, ErrNotFound) {
+		message = e.subject + ": " + e.Message
+	}
+	return fmt.Sprintf("%s (%s on %s %s)", message, strings.TrimSpace(strconv.Itoa(e.Status)+" "+e.Code), e.Method, e.Path)
 }
 
 // Unwrap returns the kind of failure, such as [ErrNotFound].

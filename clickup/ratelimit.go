@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"sync"
 	"time"
+
+	"github.com/clickcrew/clickcrew/internal/sleep"
 )
 
 // RateLimit is a token's budget of requests, as ClickUp last reported it.
@@ -63,7 +65,7 @@ func (b *budget) take(ctx context.Context, patience time.Duration) (waited time.
 			notify(wait)
 		}
 		waited += wait
-		if err := sleep(ctx, wait); err != nil {
+		if err := sleep.For(ctx, wait); err != nil {
 			return waited, err
 		}
 	}

@@ -3,10 +3,14 @@ package clickup
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
+	"slices"
 	"strings"
+
+	"github.com/clickcrew/clickcrew/internal/jsonscan"
 )
 
 // request is a call that has been described but not sent. It is a value, so a
@@ -19,7 +23,9 @@ type request struct {
 	payload    []byte
 	upload     *upload
 	reply      replyShape
-	task       TaskRef // the first that it names
+	task       TaskRef  // the first that it names
+	subjects   []string // what it names by id, in words, for an error
+	proof      string   // a key without which a write's reply says nothing
 	repeatable bool
 	onlyReads  bool
 	anonymous  bool
@@ -50,6 +56,8 @@ func (c *Client) request(method, template string, ids []any) request {
 		segment := fmt.Sprint(id)
 		if task, ok := id.(TaskRef); ok {
 			r = r.about(task)
+		} else if kind, isID := strings.CutSuffix(name, "_id"); isID && kind != "team" && kind != "workspace" {
+			r = r.naming(strings.ReplaceAll(kind, "_", " "), segment)
 		}
 		if s := strings.TrimSpace(segment); s == "" || s == "." || s == ".." {
 			r = r.fail(invalidf("%s cannot be %q: give a real one", name, segment))
@@ -57,6 +65,14 @@ func (c *Client) request(method, template string, ids []any) request {
 		r.path, template = r.path+before+url.PathEscape(segment), after
 	}
 	r.path += template
+	return r
+}
+
+// naming notes something that ClickUp may fail to find.
+func (r request) naming(kind, id string) request {
+	if subject := fmt.Sprintf("%s %.200s", kind, id); !slices.Contains(r.subjects, subject) {
+		r.subjects = append(slices.Clip(r.subjects), subject)
+	}
 	return r
 }
 
@@ -127,6 +143,33 @@ func (r request) with(key string) request {
 	return r
 }
 
+// provedBy names the key that shows a write's reply to be what was written. For a POST it is
+// "id", unless the reply must have another. A reply without it leaves the outcome unknown.
+func (r request) provedBy(key string) request {
+	r.proof = key
+	return r
+}
+
+// errNoProof is a write's reply, such as {}, that does not show what was written.
+var errNoProof = errors.New("it does not show what was written")
+
+func (r request) isProvedBy(reply []byte) bool {
+	key := r.proof
+	if key == "" && r.method == http.MethodPost && !r.onlyReads && r.reply.required == "" {
+		key = "id"
+	}
+	if key == "" {
+		return true
+	}
+	// The key may stand beside the value, as in {"id": …, "list": {…}}.
+	for _, s := range []*jsonscan.Scanner{r.reply.find(string(reply)), jsonscan.New(string(reply))} {
+		if s.Find(key) && jsonscan.Text(s.Value()) != "" {
+			return true
+		}
+	}
+	return false
+}
+
 // repeat overrides the rule that any method but POST is harmless to send twice.
 func (r request) repeat(harmless bool) request {
 	r.repeatable = harmless
@@ -154,6 +197,9 @@ func fetch[T any](ctx context.Context, r request) (T, error) {
 	}
 	if err := r.reply.decode(reply, &value); err != nil {
 		return value, r.unreadable(err)
+	}
+	if _, anyJSON := any(value).(json.RawMessage); !anyJSON && !r.isProvedBy(reply) {
+		return *new(T), r.unreadable(errNoProof)
 	}
 	return value, nil
 }

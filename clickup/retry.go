@@ -9,6 +9,8 @@ import (
 	"math/rand/v2"
 	"net"
 	"time"
+
+	"github.com/clickcrew/clickcrew/internal/sleep"
 )
 
 // Defaults for [Retry].
@@ -64,7 +66,7 @@ func (r request) send(ctx context.Context) ([]byte, error) {
 		if isTransient(err) && (r.repeatable || !mayHaveLanded) {
 			failures++
 			pause := retry.Backoff << min(failures-1, 6)
-			again = failures < retry.Attempts && sleep(ctx, pause/2+rand.N(pause/2+1)) == nil
+			again = failures < retry.Attempts && sleep.For(ctx, pause/2+rand.N(pause/2+1)) == nil
 		}
 		if !again || r.upload != nil && !r.upload.rewind() {
 			return nil, r.gaveUp(err, mayHaveLanded)
@@ -101,13 +103,4 @@ func (r request) gaveUp(err error, mayHaveLanded bool) error {
 // unreadable is the error for a reply of 2xx that is not what the endpoint should send.
 func (r request) unreadable(err error) error {
 	return r.gaveUp(fmt.Errorf("ClickUp's reply cannot be read: %w", err), true)
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

@@ -4,58 +4,74 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/clickcrew/clickcrew/internal/each"
+	"github.com/clickcrew/clickcrew/internal/paragraph"
 )
 
 // TaskEdit is a [TaskUpdate] together with the changes that each take a request of their own.
 type TaskEdit struct {
 	TaskUpdate
-	Tags   Change[string]
-	Fields []FieldEdit
-}
-
-// FieldEdit sets a custom field, or clears it if Value is nil. Field needs its ID; its Name makes errors clearer.
-type FieldEdit struct {
-	Field Field
-	Value *FieldValue
-}
-
-// PartialError is a write of several requests that failed after some of them were applied.
-type PartialError struct {
-	TaskID  string
-	Applied []string // in words, such as `adding the tag "docs"`
-	Failed  string
-	Skipped []string
-	Err     error
-}
-
-func (e *PartialError) Error() string {
-	text := fmt.Sprintf("task %s: %s failed: %v. Already applied: %s", e.TaskID, e.Failed, e.Err, strings.Join(e.Applied, ", "))
-	if len(e.Skipped) > 0 {
-		text += ". Not tried: " + strings.Join(e.Skipped, ", ")
-	}
-	return text
-}
-
-// Unwrap returns why the request failed.
-func (e *PartialError) Unwrap() error { return e.Err }
-
-// step is one request of an edit.
-type step struct {
-	does string
-	send func() error
+	Tags     Change[string]
+	Fields   []FieldEdit
+	Blockers Change[TaskRef] // the tasks that it waits on
+	// Append is markdown to add at the end of the description, which ClickUp can only replace whole.
+	// The appends of one process take turns. Another process, or a person, can still
+	// save over the text: the edit fails with [ErrIgnored] if that shows when it reads back.
+	Append string
 }
 
 // Edit makes every change of edit, and returns the task as it then stands. If a request
 // fails after another was applied, the error is a [PartialError]. If ClickUp leaves out part
 // of the edit, the rest is still sent, and the task comes with an [IgnoredError].
-func (s TaskService) Edit(ctx context.Context, task TaskRef, edit TaskEdit) (Task, error) {
-	steps := s.steps(ctx, task, edit)
-	if len(steps) == 0 {
+func (s TaskService) Edit(ctx context.Context, task TaskRef, edit TaskEdit) (_ Task, err error) {
+	if edit.Fields, err = CollectFields(edit.Fields); err != nil {
+		return Task{}, err
+	}
+	if err := edit.refuseContradiction(); err != nil {
+		return Task{}, err
+	}
+	switch {
+	case edit.Append == "":
+	case edit.Markdown.IsZero() && edit.Description.IsZero():
+		return s.appendAndEdit(ctx, task, edit)
+	default:
+		edit.Markdown = Set(paragraph.Append(edit.Markdown.value, edit.Append))
+	}
+	if !edit.takesSteps() {
 		return s.Update(ctx, task, edit.TaskUpdate)
 	}
+	return s.apply(ctx, task, edit, edit.shownIn)
+}
+
+func (e TaskEdit) takesSteps() bool {
+	return !e.Tags.IsZero() || !e.Blockers.IsZero() || len(e.Fields) > 0
+}
+
+// refuseContradiction refuses to add and remove one thing, since only the order of requests would decide.
+func (e TaskEdit) refuseContradiction() error {
+	return cmp.Or(addsAndRemoves("tag", e.foldedTags()), addsAndRemoves("blocker", e.Blockers),
+		addsAndRemoves("assignee", e.Assignees), addsAndRemoves("group", e.GroupAssignees), addsAndRemoves("watcher", e.Watchers))
+}
+
+func addsAndRemoves[T comparable](kind string, change Change[T]) error {
+	for _, item := range change.Add {
+		if slices.Contains(change.Remove, item) {
+			return invalidf("the %s %v is both added and removed: choose one", kind, item)
+		}
+	}
+	return nil
+}
+
+func (e TaskEdit) foldedTags() Change[string] {
+	return Change[string]{each.Of(e.Tags.Add, foldName), each.Of(e.Tags.Remove, foldName)}
+}
+
+// apply sends the update and then the steps, and judges the result with check.
+func (s TaskService) apply(ctx context.Context, task TaskRef, edit TaskEdit, check func(Task) error) (Task, error) {
+	steps := s.steps(ctx, task, edit)
 	var ignored error
 	if edit.changesTask() {
 		steps = slices.Insert(steps, 0, step{"the update itself", func() error {
@@ -66,24 +82,19 @@ func (s TaskService) Edit(ctx context.Context, task TaskRef, edit TaskEdit) (Tas
 			return err
 		}})
 	}
-	now, err := s.follow(ctx, task, nil, steps)
-	if err == nil {
-		err = edit.shownIn(now)
-	}
+	now, err := s.follow(ctx, task, nil, steps, check)
 	return now, errors.Join(err, ignored)
 }
 
-// shownIn checks the tags, and that each field is set or empty as asked. ClickUp reshapes a value too much to compare it.
+// shownIn checks the tags and blockers, and that each field is set or empty as asked. ClickUp reshapes a value too much to compare it.
 func (e TaskEdit) shownIn(t Task) error {
 	var missed []string
-	fold := func(names []string) (folded []string) {
-		for _, name := range names {
-			folded = append(folded, foldName(name))
-		}
-		return folded
-	}
-	if !showsChange(Change[string]{fold(e.Tags.Add), fold(e.Tags.Remove)}, t.Tags, func(tag Tag) string { return foldName(tag.Name) }) {
+	if !showsChange(e.foldedTags(), t.Tags, func(tag Tag) string { return foldName(tag.Name) }) {
 		missed = append(missed, "tags")
+	}
+	// A task shows its blockers only by ClickUp's own ids.
+	if !slices.ContainsFunc(e.Blockers.Add, TaskRef.IsCustom) && !showsChange(e.Blockers, t.WaitsOn(), TaskID) {
+		missed = append(missed, "dependencies")
 	}
 	for _, asked := range e.Fields {
 		i := slices.IndexFunc(t.CustomFields, func(f Field) bool { return f.ID == asked.Field.ID })
@@ -120,62 +131,32 @@ func (v *FieldValue) fills() bool {
 // CreateTagged is [TaskService.Create], but adds the tags one at a time where ClickUp
 // ignores them in a create. If that fails, it returns the task with a [PartialError].
 func (s TaskService) CreateTagged(ctx context.Context, listID string, task TaskCreate) (Task, error) {
+	return s.CreateBlocked(ctx, listID, task)
+}
+
+// CreateBlocked is [TaskService.CreateTagged] for a task that waits on others, given by ClickUp's own ids.
+// ClickUp adds each in a request of its own, so for a moment the task exists without them.
+func (s TaskService) CreateBlocked(ctx context.Context, listID string, task TaskCreate, blockers ...TaskRef) (Task, error) {
+	if err := (request{}).about(blockers...).nativeOnly().err; err != nil {
+		return Task{}, err
+	}
 	made, err := s.Create(ctx, listID, task)
-	ignored, ok := errors.AsType[*IgnoredError](err)
-	if !ok || !slices.Contains(ignored.Fields, "tags") {
+	rest := TaskEdit{Blockers: Change[TaskRef]{Add: blockers}}
+	if ignored, ok := errors.AsType[*IgnoredError](err); ok && slices.Contains(ignored.Fields, "tags") {
+		rest.Tags.Add = task.Tags
+		ignored.Fields = slices.DeleteFunc(ignored.Fields, func(key string) bool { return key == "tags" })
+		if len(ignored.Fields) == 0 {
+			err = nil
+		}
+	}
+	if made.ID == "" || !rest.takesSteps() {
 		return made, err
 	}
-	if ignored.Fields = slices.DeleteFunc(ignored.Fields, func(key string) bool { return key == "tags" }); len(ignored.Fields) == 0 {
-		err = nil
-	}
-	steps := s.steps(ctx, made.Ref(), TaskEdit{Tags: Change[string]{Add: task.Tags}})
-	now, failure := s.follow(ctx, made.Ref(), []string{"creating the task"}, steps)
-	if failure != nil {
+	now, failure := s.follow(ctx, made.Ref(), []string{"creating the task"}, s.steps(ctx, made.Ref(), rest), rest.shownIn)
+	if now.ID == "" {
 		now = made
 	}
 	return now, errors.Join(failure, err)
 }
 
 func (u TaskUpdate) changesTask() bool { return string(request{}.body(u).payload) != "{}" }
-
-func (s TaskService) steps(ctx context.Context, task TaskRef, edit TaskEdit) (steps []step) {
-	for _, tag := range edit.Tags.Remove {
-		steps = append(steps, step{fmt.Sprintf("removing the tag %q", tag), func() error { return s.c.Tags.Remove(ctx, task, tag) }})
-	}
-	for _, tag := range edit.Tags.Add {
-		steps = append(steps, step{fmt.Sprintf("adding the tag %q", tag), func() error { return s.c.Tags.Add(ctx, task, tag) }})
-	}
-	for _, f := range edit.Fields {
-		name := cmp.Or(f.Field.Name, f.Field.ID)
-		if f.Value == nil {
-			steps = append(steps, step{fmt.Sprintf("clearing the field %q", name), func() error { return s.c.Fields.Clear(ctx, task, f.Field.ID) }})
-		} else {
-			steps = append(steps, step{fmt.Sprintf("setting the field %q", name), func() error { return s.c.Fields.Set(ctx, task, f.Field.ID, *f.Value) }})
-		}
-	}
-	return steps
-}
-
-// follow sends steps in turn, and reads the task back.
-func (s TaskService) follow(ctx context.Context, task TaskRef, applied []string, steps []step) (Task, error) {
-	for i, next := range steps {
-		err := next.send()
-		switch {
-		case err == nil:
-			applied = append(applied, next.does)
-			continue
-		case applied == nil:
-			return Task{}, err
-		}
-		partial := &PartialError{TaskID: task.id, Applied: applied, Failed: next.does, Err: err}
-		for _, skipped := range steps[i+1:] {
-			partial.Skipped = append(partial.Skipped, skipped.does)
-		}
-		return Task{}, partial
-	}
-	now, err := s.Get(ctx, task, TaskOptions{})
-	if err != nil {
-		return now, &PartialError{TaskID: task.id, Applied: applied, Failed: "reading it back", Err: err}
-	}
-	return now, nil
-}

@@ -2,6 +2,7 @@ package clickup
 
 import (
 	"context"
+	"strings"
 	"time"
 )
 
@@ -38,6 +39,10 @@ type TaskCreate struct {
 // ClickUp operation: CreateTask.
 func (s TaskService) Create(ctx context.Context, listID string, task TaskCreate) (Task, error) {
 	r := s.c.post("/v2/list/{list_id}/task", listID).needs("name", task.Name).aboutAny(task.Parent, task.LinksTo)
+	var err error
+	if task.CustomFields, err = collectSettings(task.CustomFields); err != nil {
+		return Task{}, err
+	}
 	for _, field := range task.CustomFields {
 		r = r.needs("a custom field's id", field.ID).fail(field.Value.check()).about(field.Value.tasks...)
 	}
@@ -98,6 +103,9 @@ func (s TaskService) Update(ctx context.Context, task TaskRef, update TaskUpdate
 	r := s.c.put("/v2/task/{task_id}", task).aboutAny(update.Parent).fail(update.Priority.value.check())
 	r = r.fail(oneText(update.Description.value, update.Markdown.value))
 	now, err := fetch[Task](ctx, r.changes(update.asClickUpClears()))
+	if err == nil && strings.Trim(now.text, "{} \n") == "" {
+		err = r.unreadable(errNoProof)
+	}
 	if err != nil {
 		return now, err
 	}

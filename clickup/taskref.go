@@ -49,6 +49,7 @@ func (r request) about(tasks ...TaskRef) request {
 		case first.workspaceID != task.workspaceID:
 			return r.fail(invalidf("%q and %q cannot go in one request: give ClickUp's own id for both, or custom ids of one workspace", first.id, task.id))
 		}
+		r = r.naming("task", task.id)
 	}
 	if r.task.custom {
 		return r.param("custom_task_ids", "true").param("team_id", r.task.workspaceID)

@@ -192,7 +192,7 @@ type TimeEntryCreate struct {
 func (s TimeEntryService) Create(ctx context.Context, workspaceID string, entry TimeEntryCreate) (TimeEntry, error) {
 	length, err := span(entry.Start, entry.End, entry.Duration)
 	entry.Duration, entry.Tags = length, coloredTags(entry.Tags)
-	return fetch[TimeEntry](ctx, s.c.post(timeEntries, workspaceID).aboutAny(entry.Task).fail(err).maybeUnder("data").body(struct {
+	return fetch[TimeEntry](ctx, s.c.post(timeEntries, workspaceID).aboutAny(entry.Task).fail(err).maybeUnder("data").provedBy("start").body(struct {
 		TimeEntryCreate
 		Stop Time `json:"stop,omitzero"` // ClickUp documents both names
 	}{entry, entry.End}))

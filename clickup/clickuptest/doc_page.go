@@ -5,18 +5,19 @@ import (
 	"slices"
 )
 
-// There are no routes to rename or delete a doc, nor to delete a page.
+// There are no routes to rename or delete a doc. ClickUp does not document the one that deletes a page.
 func docRoutes() routes {
 	const docs = " /v3/workspaces/{team}/docs"
 	return routes{
-		"GET" + docs:                         searchDocs,
-		"POST" + docs:                        createDoc,
-		"GET" + docs + "/{doc}":              func(c *call) any { return c.doc() },
-		"GET" + docs + "/{doc}/page_listing": func(c *call) any { return c.doc().outline("", c.pageDepth()) },
-		"GET" + docs + "/{doc}/pages":        func(c *call) any { return c.pageTree(c.doc(), "", c.pageDepth()) },
-		"POST" + docs + "/{doc}/pages":       createPage,
-		"GET" + docs + "/{doc}/pages/{page}": func(c *call) any { return c.pageReply(c.doc().page(c.params["page"])) },
-		"PUT" + docs + "/{doc}/pages/{page}": editPage,
+		"GET" + docs:                            searchDocs,
+		"POST" + docs:                           createDoc,
+		"GET" + docs + "/{doc}":                 func(c *call) any { return c.doc() },
+		"GET" + docs + "/{doc}/page_listing":    func(c *call) any { return c.doc().outline("", c.pageDepth()) },
+		"GET" + docs + "/{doc}/pages":           func(c *call) any { return c.pageTree(c.doc(), "", c.pageDepth()) },
+		"POST" + docs + "/{doc}/pages":          createPage,
+		"GET" + docs + "/{doc}/pages/{page}":    func(c *call) any { return c.pageReply(c.doc().page(c.params["page"])) },
+		"PUT" + docs + "/{doc}/pages/{page}":    editPage,
+		"DELETE" + docs + "/{doc}/pages/{page}": deletePage,
 	}
 }
 
@@ -181,4 +182,19 @@ func editPage(c *call) any {
 	body.SubTitle.apply(&p.SubTitle)
 	p.EditedBy, p.Updated, d.Updated = c.user.ID, int64(c.now), int64(c.now)
 	return emptyBody()
+}
+
+// deletePage takes the pages under it too. What ClickUp does with those is not known.
+func deletePage(c *call) any {
+	d := c.doc()
+	d.remove(d.page(c.params["page"]))
+	d.Updated = int64(c.now)
+	return noContent()
+}
+
+func (d *doc) remove(p *page) {
+	for _, child := range d.children(p.ID, 1) {
+		d.remove(child)
+	}
+	d.pages = without(d.pages, p)
 }

@@ -47,10 +47,10 @@ func TestLookUpsExpire(t *testing.T) {
 func TestForget(t *testing.T) {
 	w := newWorld(t)
 	names := resolve.New(w.client, resolve.Config{Cache: resolve.FileCache(t.TempDir(), clickuptest.Token)})
-	is(t, clickuptest.SprintListID)(names.List(t.Context(), "Sprint 1"))
-	first := w.AddList(clickuptest.SpaceID, "Sprint 1")
+	is(t, clickuptest.SprintListID)(names.List(t.Context(), "Sprint"))
+	first := w.AddList(clickuptest.SpaceID, "Sprint")
 	names.Forget()
-	is(t, first)(names.List(t.Context(), "Sprint 1"))
+	is(t, first)(names.List(t.Context(), "Sprint"))
 }
 
 // slowWorld is for a synctest bubble, into which the validator's own goroutines and channels must not come.

@@ -109,10 +109,10 @@ func TestTheZoneIsLookedUpOnlyWhenItMatters(t *testing.T) {
 func TestDurationAndPriority(t *testing.T) {
 	is(t, 90*time.Minute)(resolve.Duration("1h 30m"))
 	is(t, 1500*time.Millisecond)(resolve.Duration("1500"))
-	for text, want := range map[string]clickup.Priority{" Urgent": clickup.PriorityUrgent, "4": clickup.PriorityLow, "none": clickup.PriorityNone, "0": clickup.PriorityNone} {
+	for text, want := range map[string]clickup.Priority{" Urgent": clickup.PriorityUrgent, "4": clickup.PriorityLow, "Medium": clickup.PriorityNormal, "none": clickup.PriorityNone, "0": clickup.PriorityNone} {
 		is(t, want)(resolve.Priority(text))
 	}
-	for _, text := range []string{"", "5", "medium"} {
+	for _, text := range []string{"", "5", "soon"} {
 		require.ErrorContains(t, failure(resolve.Priority(text)), "normal (3)")
 	}
 }

@@ -9,7 +9,7 @@ import (
 const undocumentedFolders = "GetTeamFolders"
 
 // missingOperations has MoveFolder, which is newer than our copy of the documents,
-// and a listing that ClickUp does not document but another client has measured.
+// and two operations that ClickUp does not document but other clients have measured.
 const missingOperations = `{"openapi": "3.1.0", "paths": {
 	"/v2/folder/{folder_id}/position": {"put": {
 		"operationId": "MoveFolder",
@@ -17,6 +17,11 @@ const missingOperations = `{"openapi": "3.1.0", "paths": {
 		"requestBody": {"required": true, "content": {"application/json": {"schema": {"type": "object", "properties": {
 			"parent_folder_id": {"type": "string"}, "space_id": {"type": "string"}, "position": {"type": "integer"},
 			"custom_type_map": {"type": "object", "additionalProperties": true}}}}}}}},
+	"/v3/workspaces/{workspace_id}/docs/{doc_id}/pages/{page_id}": {"delete": {
+		"operationId": "deletePage",
+		"parameters": [{"name": "workspace_id", "in": "path", "required": true, "schema": {"type": "number"}},
+			{"name": "doc_id", "in": "path", "required": true, "schema": {"type": "string"}},
+			{"name": "page_id", "in": "path", "required": true, "schema": {"type": "string"}}]}},
 	"/v2/team/{team_id}/folder": {"get": {
 		"operationId": "` + undocumentedFolders + `",
 		"parameters": [{"name": "team_id", "in": "path", "required": true, "schema": {"type": "number"}}]}}}}`

@@ -199,6 +199,7 @@ func docs(t *testing.T, c *Client, _ *fake.Server) {
 	page := must(c.Docs.CreatePage(ctx, ws, doc, PageCreate{Name: "P", Subtitle: "s", Content: "one", Format: FormatMarkdown, ParentPageID: top})).ID
 	assert.NoError(t, c.Docs.UpdatePage(ctx, ws, doc, page, PageUpdate{Content: Set("two"), Mode: EditAppend, Format: FormatMarkdown}))
 	assert.NoError(t, c.Docs.UpdatePage(ctx, ws, doc, page, PageUpdate{Name: Set("Q"), Subtitle: Set("t")}))
+	assert.NoError(t, c.Docs.DeletePage(ctx, ws, doc, must(c.Docs.CreatePage(ctx, ws, doc, PageCreate{Name: "Gone"})).ID))
 	assert.Regexp(t, `^one\s*two\s*$`, must(c.Docs.Page(ctx, ws, doc, page, FormatPlain)).Content)
 	assert.Equal(t, "Q", must(c.Docs.Outline(ctx, ws, doc, 0))[0].Pages[0].Name)
 	assert.Equal(t, "t", must(c.Docs.Pages(ctx, ws, doc, PageOptions{Format: FormatMarkdown}))[0].Pages[0].Subtitle)

@@ -38,7 +38,7 @@ func (s TaskService) Edit(ctx context.Context, task TaskRef, edit TaskEdit) (_ T
 	case edit.Markdown.IsZero() && edit.Description.IsZero():
 		return s.appendAndEdit(ctx, task, edit)
 	default:
-		edit.Markdown = Set(paragraph.Append(edit.Markdown.value, edit.Append))
+		edit.Markdown, edit.Append = Set(paragraph.Append(edit.Markdown.value, edit.Append)), ""
 	}
 	if !edit.takesSteps() {
 		return s.Update(ctx, task, edit.TaskUpdate)
@@ -72,10 +72,13 @@ func (e TaskEdit) foldedTags() Change[string] {
 // apply sends the update and then the steps, and judges the result with check.
 func (s TaskService) apply(ctx context.Context, task TaskRef, edit TaskEdit, check func(Task) error) (Task, error) {
 	steps := s.steps(ctx, task, edit)
-	var ignored error
+	var (
+		saved   Task // the reply to the update
+		ignored error
+	)
 	if edit.changesTask() {
-		steps = slices.Insert(steps, 0, step{"the update itself", func() error {
-			_, err := s.Update(ctx, task, edit.TaskUpdate)
+		steps = slices.Insert(steps, 0, step{"the update itself", func() (err error) {
+			saved, err = s.Update(ctx, task, edit.TaskUpdate)
 			if errors.Is(err, ErrIgnored) {
 				ignored, err = err, nil
 			}
@@ -83,18 +86,29 @@ func (s TaskService) apply(ctx context.Context, task TaskRef, edit TaskEdit, che
 		}})
 	}
 	now, err := s.follow(ctx, task, nil, steps, check)
+	// A read that is older than the update's reply says nothing of the steps. An append must
+	// show all the same, or the next one would read the old description and save over it.
+	if now.ID != "" && now.DateUpdated.Before(saved.DateUpdated.Time) && edit.Append == "" {
+		return edit.retag(saved), ignored
+	}
 	return now, errors.Join(err, ignored)
 }
 
-// shownIn checks the tags and blockers, and that each field is set or empty as asked. ClickUp reshapes a value too much to compare it.
+// retag returns t with the tags that it has after the edit.
+func (e TaskEdit) retag(t Task) Task {
+	tags := e.foldedTags()
+	t.Tags = slices.DeleteFunc(t.Tags, func(tag Tag) bool { return slices.Contains(union(tags.Add, tags.Remove), foldName(tag.Name)) })
+	for _, name := range tags.Add {
+		t.Tags = append(t.Tags, Tag{Name: name})
+	}
+	return t
+}
+
+// shownIn checks the tags, and that each field is set or empty as asked. ClickUp reshapes a value too much to compare it.
 func (e TaskEdit) shownIn(t Task) error {
 	var missed []string
 	if !showsChange(e.foldedTags(), t.Tags, func(tag Tag) string { return foldName(tag.Name) }) {
 		missed = append(missed, "tags")
-	}
-	// A task shows its blockers only by ClickUp's own ids.
-	if !slices.ContainsFunc(e.Blockers.Add, TaskRef.IsCustom) && !showsChange(e.Blockers, t.WaitsOn(), TaskID) {
-		missed = append(missed, "dependencies")
 	}
 	for _, asked := range e.Fields {
 		i := slices.IndexFunc(t.CustomFields, func(f Field) bool { return f.ID == asked.Field.ID })

@@ -90,6 +90,8 @@ type Field struct {
 	Name    string
 	Kind    FieldKind
 	Options []string
+	// Several marks a text field that takes several values, such as one that holds people.
+	Several bool
 }
 
 // FieldValue is what a task holds in a custom field.

@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/clickcrew/clickcrew/internal/duration"
+	"github.com/clickcrew/clickcrew/internal/paragraph"
 )
 
 // Defaults for [Limits].
@@ -95,12 +96,7 @@ func FormatEstimate(estimate time.Duration) string {
 }
 
 // AppendText returns a description or a page with one more paragraph.
-func AppendText(text, more string) string {
-	if text == "" || more == "" {
-		return text + more
-	}
-	return strings.TrimRight(text, "\n") + "\n\n" + more
-}
+func AppendText(text, more string) string { return paragraph.Append(text, more) }
 
 // Validate checks all that can be checked without a board.
 func (t NewTask) Validate(limits Limits) error {

@@ -68,6 +68,9 @@ func Options[T any](set match.Set[T], text string, find func(name string) (strin
 	default:
 		names = slices.DeleteFunc(strings.Split(text, ","), func(name string) bool { return strings.TrimSpace(name) == "" })
 	}
+	if len(names) == 0 && array == nil {
+		names = []string{text} // only commas, which must not pass for "none"
+	}
 	var chosen []string
 	for _, name := range names {
 		option, err := find(strings.TrimSpace(name))

@@ -1,12 +1,14 @@
 package clickuptools
 
 import (
+	"cmp"
 	"context"
 	"strings"
 	"time"
 
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/clickup/resolve"
+	dates "github.com/clickcrew/clickcrew/internal/date"
 )
 
 // The types in this file are arguments that take what a person would say.
@@ -44,7 +46,7 @@ type workspace struct {
 func (workspace) Help() string { return "Workspace, if not the default" }
 
 func (w *workspace) Resolve(ctx context.Context, c *call) (err error) {
-	c.names = c.names.In(w.text)
+	c.names = c.names.In(cmp.Or(c.linkedWorkspace, w.text))
 	w.ID, err = c.names.Workspace(ctx)
 	return err
 }
@@ -137,11 +139,46 @@ type date struct {
 
 func (date) Help() string { return "2027-01-15, friday, +3d or epoch ms" }
 
-func (d *date) Resolve(ctx context.Context, c *call) error {
-	if strings.EqualFold(d.text, "none") {
+// Resolve reads a deadline, so a week stands for its last day.
+func (d *date) Resolve(ctx context.Context, c *call) error { return d.read(ctx, atEnd(c.names.Date)) }
+
+// dateReader is a method of the resolver that reads a date.
+type dateReader = func(context.Context, string) (resolve.Date, error)
+
+func (d *date) read(ctx context.Context, reader dateReader) error {
+	if d.clears() {
 		return nil
 	}
-	return lookUp(ctx, d.said, &d.Date, c.names.Date)
+	return lookUp(ctx, d.said, &d.Date, reader)
+}
+
+func (d date) clears() bool { return strings.EqualFold(d.text, "none") }
+
+// atEnd makes reader take a week for its last day.
+func atEnd(reader dateReader) dateReader {
+	return func(ctx context.Context, text string) (resolve.Date, error) { return reader(ctx, dates.AtEnd(text)) }
+}
+
+// pastDate looks back: a weekday is the latest one.
+type pastDate struct{ date }
+
+func (pastDate) Help() string { return "2027-01-15, monday, -7d or epoch ms" }
+
+func (d *pastDate) Resolve(ctx context.Context, c *call) error { return d.read(ctx, c.names.PastDate) }
+
+// optional is the date of an update, or nil if it was left out.
+func (d *pastDate) optional() *date {
+	if d == nil {
+		return nil
+	}
+	return &d.date
+}
+
+// pastEnd is a pastDate that ends a range, so a week stands for its last day.
+type pastEnd struct{ pastDate }
+
+func (d *pastEnd) Resolve(ctx context.Context, c *call) error {
+	return d.read(ctx, atEnd(c.names.PastDate))
 }
 
 func (d date) at() clickup.Time { return clickup.At(d.Time) }

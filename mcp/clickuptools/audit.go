@@ -34,8 +34,8 @@ type auditQueryArgs struct {
 	Status        string         `json:"event_status" help:"e.g. success, failed"`
 	Users         people         `json:"user_id" cli:"user-id,user" help:"By these people"`
 	Emails        []string       `json:"user_email" help:"By these emails"`
-	Start         date           `json:"start_time" help:"From: date or epoch ms"`
-	End           date           `json:"end_time" help:"Until: date or epoch ms"`
+	Start         pastDate       `json:"start_time" help:"From: date or epoch ms"`
+	End           pastEnd        `json:"end_time" help:"Until: date or epoch ms"`
 	Rows          int            `json:"page_rows" min:"1" help:"Page size"`
 	Timestamp     *int64         `json:"page_timestamp" min:"0" help:"An earlier next_page_timestamp"`
 	Direction     auditDirection `json:"page_direction" help:"before (default) or after"`

@@ -6,6 +6,7 @@ import (
 
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/compact"
+	"github.com/clickcrew/clickcrew/internal/match"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 )
 
@@ -110,8 +111,14 @@ var checklistUpdateItem = def[checklistUpdateItemArgs]{
 	Description:    "Tick off, untick, reword or assign a checklist item. task_get shows the items.",
 	CommandColumns: "id,name",
 	Run: func(ctx context.Context, c *call, a checklistUpdateItemArgs) (tool.Result, error) {
-		findItem := func(_ context.Context, text string) (string, error) {
-			return c.names.ChecklistItem(a.Checklist.Checklist, text)
+		findItem := func(ctx context.Context, text string) (string, error) {
+			id, err := c.names.ChecklistItem(a.Checklist.Checklist, text)
+			for _, item := range a.Checklist.AllItems() {
+				if item.ID == id {
+					match.Chose(ctx, "checklist item", text, match.Entry{ID: id, Name: item.Name})
+				}
+			}
+			return id, err
 		}
 		item, itemErr := findItem(ctx, a.Item)
 		parent, parentErr := clearable(ctx, a.Parent, findItem)

@@ -14,6 +14,7 @@ import (
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/clickup/resolve"
 	"github.com/clickcrew/clickcrew/mcp/tool"
+	"github.com/clickcrew/clickcrew/taskqueue"
 )
 
 // Session is who a call acts as.
@@ -24,6 +25,9 @@ type Session struct {
 	// Open opens a file to upload. Leave it nil when the caller is on another
 	// machine: no tool can then read a file, and uploads come inline.
 	Open func(path string) (io.ReadCloser, error)
+	// Ledger, if set, opens the ledger through which appends to a description take turns with those of
+	// other processes. Without one, or if it fails to open, they take turns only within this process.
+	Ledger func(context.Context) (taskqueue.Ledger, error)
 }
 
 // Tools returns every tool. Each call asks provide for its session.
@@ -39,7 +43,7 @@ func Tools(provide tool.Provider[Session]) []tool.Tool {
 		if err != nil {
 			return nil, err
 		}
-		c := &call{Client: session.Client, names: session.Names, open: session.Open}
+		c := &call{Client: session.Client, names: session.Names, open: session.Open, ledger: session.Ledger}
 		if tool.ClassOf(ctx) == tool.Destructive {
 			c.names = c.names.Strict()
 		}
@@ -50,8 +54,11 @@ func Tools(provide tool.Provider[Session]) []tool.Tool {
 // call is what a handler acts with.
 type call struct {
 	*clickup.Client
-	names *resolve.Resolver
-	open  func(path string) (io.ReadCloser, error)
+	names  *resolve.Resolver
+	open   func(path string) (io.ReadCloser, error)
+	ledger func(context.Context) (taskqueue.Ledger, error)
+
+	linkedWorkspace string // the one that a URL among the arguments names, if any
 }
 
 // def declares one tool.

@@ -12,7 +12,7 @@ import (
 )
 
 func docTools() group {
-	return group{docList, docCreate, docGet, docPages, docAddPage, docGetPage, docEditPage, docEmbedImage}
+	return group{docList, docCreate, docGet, docPages, docAddPage, docGetPage, docEditPage, docDeletePage, docEmbedImage}
 }
 
 const docCommandColumns = "id,name,visibility,date_created"

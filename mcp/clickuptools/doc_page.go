@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/clickcrew/clickcrew/clickup"
+	"github.com/clickcrew/clickcrew/internal/paragraph"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 )
 
@@ -126,7 +128,18 @@ var docEditPage = def[docEditPageArgs]{
 		if err != nil {
 			return done(nil, "Page %s was saved, but reading it back failed: %v", pageID, err)
 		}
+		if adds && a.Content != nil && !paragraph.Arrived("", *a.Content, page.Content) {
+			return tool.Result{}, fmt.Errorf("%w: the text is missing from page %s. Read the page, and add the text again if it is still missing", clickup.ErrIgnored, pageID)
+		}
 		return one(page, nil)
+	}),
+}
+
+var docDeletePage = def[pageArgs]{
+	Name: "clickup_doc_delete_page", Group: "doc", Class: tool.Destructive,
+	Description: "Delete a doc page.",
+	Run: onPage(func(ctx context.Context, c *call, a pageArgs, pageID string) (tool.Result, error) {
+		return done(c.Docs.DeletePage(ctx, a.Workspace.ID, a.Doc.ID, pageID), "Page %s deleted", pageID)
 	}),
 }
 

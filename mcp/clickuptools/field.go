@@ -9,6 +9,7 @@ import (
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/clickup/resolve"
 	"github.com/clickcrew/clickcrew/compact"
+	"github.com/clickcrew/clickcrew/internal/match"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 )
 
@@ -71,16 +72,17 @@ func (a taskFieldArgs) read(ctx context.Context, c *call) (clickup.Task, clickup
 	if err != nil {
 		return t, clickup.Field{}, err
 	}
-	field, err := c.fieldOn(t, a.Field)
+	field, err := c.fieldOn(ctx, t, a.Field)
 	return t, field, err
 }
 
 // fieldOn finds one of a task's fields. An id that the task does not show is left for ClickUp to judge.
-func (c *call) fieldOn(t clickup.Task, text string) (clickup.Field, error) {
+func (c *call) fieldOn(ctx context.Context, t clickup.Task, text string) (clickup.Field, error) {
 	field, err := c.names.FieldAmong(t.CustomFields, text)
 	if id := strings.TrimSpace(text); err != nil && resolve.IsFieldID(id) {
 		return clickup.Field{ID: id, Name: id}, nil
 	}
+	match.Chose(ctx, "custom field", text, match.Entry{ID: field.ID, Name: field.Name})
 	return field, err
 }
 

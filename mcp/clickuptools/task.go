@@ -167,8 +167,36 @@ var taskMove = def[taskMoveArgs]{
 		if move.Statuses, err = c.statusAfterMove(ctx, t, a.List.ID, a.Status); err != nil {
 			return result, err
 		}
-		return done(c.Tasks.Move(ctx, a.Workspace.ID, t.Ref(), a.List.ID, move), "Task %s moved to list %s", a.Task.Ref, a.List.ID)
+		hidden, err := c.hiddenByMove(ctx, t, a.List.ID, move)
+		if err == nil {
+			err = c.Tasks.Move(ctx, a.Workspace.ID, t.Ref(), a.List.ID, move)
+		}
+		if err == nil {
+			noteHiddenFields(ctx, hidden)
+		}
+		return done(err, "Task %s moved to list %s", a.Task.Ref, a.List.ID)
 	},
+}
+
+// hiddenByMove returns the task's custom fields that will not show in its new list.
+func (c *call) hiddenByMove(ctx context.Context, t clickup.Task, listID string, move clickup.TaskMove) ([]clickup.Field, error) {
+	if move.MoveCustomFields || !slices.ContainsFunc(t.CustomFields, clickup.Field.IsSet) {
+		return nil, nil
+	}
+	there, err := c.Fields.List(ctx, clickup.InList(listID), clickup.FieldOptions{})
+	if errors.Is(err, clickup.ErrForbidden) {
+		tool.Notef(ctx, "The new list's custom fields cannot be read. Those of the task that it lacks will be hidden.")
+		return nil, nil
+	}
+	return t.FieldsHiddenAmong(there), err
+}
+
+func noteHiddenFields(ctx context.Context, hidden []clickup.Field) {
+	if len(hidden) > 0 {
+		names := each(hidden, func(f clickup.Field) string { return strconv.Quote(f.Name) })
+		tool.Notef(ctx, "The new list lacks these custom fields, so their values are now hidden: %s. To keep them, move the task back, then move it with %s.",
+			strings.Join(names, ", "), tool.ArgWith(ctx, "move_custom_fields", true))
+	}
 }
 
 func (c *call) statusAfterMove(ctx context.Context, t clickup.Task, listID, status string) ([]clickup.StatusMapping, error) {

@@ -26,13 +26,15 @@ func (t *taskType) Resolve(ctx context.Context, c *call) error {
 type storedDate struct{ date }
 
 func (d *storedDate) Resolve(ctx context.Context, c *call) error {
-	if d.clears() {
-		return nil
-	}
-	return lookUp(ctx, d.said, &d.Date, c.names.DateToStore)
+	return d.read(ctx, c.names.DateToStore)
 }
 
-func (d storedDate) clears() bool { return strings.EqualFold(d.text, "none") }
+// dueDate is a storedDate that is a deadline, so a week stands for its last day.
+type dueDate struct{ storedDate }
+
+func (d *dueDate) Resolve(ctx context.Context, c *call) error {
+	return d.read(ctx, atEnd(c.names.DateToStore))
+}
 
 func (d storedDate) start() time.Time {
 	if d.Time.IsZero() {
@@ -49,7 +51,7 @@ func (d *storedDate) update() (clickup.Optional[clickup.Time], bool) {
 	return d.change(), d.HasTime
 }
 
-// bound is one end of a range of instants. A whole day stands for its start.
+// bound is one end of a range of past instants. A whole day stands for its start.
 type bound struct {
 	said
 	Time time.Time
@@ -57,7 +59,7 @@ type bound struct {
 
 func (b *bound) Resolve(ctx context.Context, c *call) error {
 	return lookUp(ctx, b.said, &b.Time, func(ctx context.Context, text string) (time.Time, error) {
-		d, err := c.names.Date(ctx, text)
+		d, err := c.names.PastDate(ctx, text)
 		return d.Start(), err
 	})
 }

@@ -1,7 +1,6 @@
 package clickuptools
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -21,7 +20,7 @@ type taskCreateArgs struct {
 	Type        taskType         `json:"type"`
 	Assignees   people           `json:"assignees" cli:"assignee"`
 	Tags        []string         `json:"tags" cli:"tag" help:"New ones are created"`
-	Due         storedDate       `json:"due_date" cli:"due-date,due"`
+	Due         dueDate          `json:"due_date" cli:"due-date,due"`
 	Start       storedDate       `json:"start_date" help:"A date, like the due date"`
 	Estimate    duration         `json:"time_estimate" cli:"time-estimate,estimate"`
 	Points      float64          `json:"points" min:"0" help:"Sprint points"`
@@ -58,10 +57,22 @@ func (a taskCreateArgs) request(ctx context.Context, c *call) (create clickup.Ta
 	if create.Tags, err = tryEach(a.Tags, func(name string) (string, error) { return c.names.Tag(ctx, resolve.InList(a.List.ID), name) }); err != nil {
 		return create, err
 	}
-	create.CustomFields, err = tryEach(a.Fields, func(field tool.NamedValue) (clickup.FieldSetting, error) {
-		return c.names.FieldSetting(ctx, a.List.ID, field.Name, field.Value.JSON())
-	})
+	create.CustomFields, err = c.newTaskFields(ctx, a.List.ID, a.Fields)
 	return create, err
+}
+
+// newTaskFields joins the values of a field that is given twice here, where an error can still name it.
+func (c *call) newTaskFields(ctx context.Context, listID string, given tool.NamedValues) ([]clickup.FieldSetting, error) {
+	edits, err := tryEach(given, func(field tool.NamedValue) (clickup.FieldEdit, error) {
+		set, err := c.names.FieldSetting(ctx, listID, field.Name, field.Value.JSON())
+		return clickup.FieldEdit{Field: clickup.Field{ID: set.ID, Name: field.Name}, Value: &set.Value}, err
+	})
+	if err == nil {
+		edits, err = clickup.CollectFields(edits)
+	}
+	return each(edits, func(e clickup.FieldEdit) clickup.FieldSetting {
+		return clickup.FieldSetting{ID: e.Field.ID, Value: *e.Value}
+	}), err
 }
 
 type taskUpdateArgs struct {
@@ -76,7 +87,7 @@ type taskUpdateArgs struct {
 	RemAssignees people           `json:"rem_assignees" cli:"rem-assignee" help:"People to unassign"`
 	AddTags      []string         `json:"add_tags" cli:"add-tag" help:"New ones are created"`
 	RemTags      []string         `json:"rem_tags" cli:"rem-tag" help:"Tags to take off"`
-	Due          *storedDate      `json:"due_date" clear:"" cli:"due-date,due"`
+	Due          *dueDate         `json:"due_date" clear:"" cli:"due-date,due"`
 	Start        *storedDate      `json:"start_date" clear:"" help:"A date, like the due date"`
 	Estimate     *duration        `json:"time_estimate" clear:"" cli:"time-estimate,estimate"`
 	Points       *float64         `json:"points" clear:"0" min:"0" help:"Sprint points"`
@@ -90,16 +101,16 @@ var taskUpdate = def[taskUpdateArgs]{
 	Description: "Change a task: rename, assign or archive it, or set its status (such as done), priority, due date, tags and custom fields. Only what is given changes; none clears a date, estimate or priority.",
 	Columns:     taskColumns, CommandColumns: taskCommandColumns,
 	Run: func(ctx context.Context, c *call, a taskUpdateArgs) (result tool.Result, err error) {
-		edit, ref := clickup.TaskEdit{TaskUpdate: a.update()}, a.Task.Ref
-		if a.Status != "" || a.Append != "" || len(a.AddTags)+len(a.RemTags)+len(a.Fields) > 0 {
-			t, err := c.Tasks.Get(ctx, ref, clickup.TaskOptions{Markdown: true})
-			if err == nil {
-				err = a.complete(ctx, c, t, &edit)
+		edit, ref := clickup.TaskEdit{TaskUpdate: a.update(), Append: a.Append}, a.Task.Ref
+		var before clickup.Task
+		if a.Status != "" || a.Append != "" || a.Parent != nil || len(a.AddTags)+len(a.RemTags)+len(a.Fields) > 0 {
+			if before, err = c.readTask(ctx, a.Task); err == nil {
+				err = a.complete(ctx, c, before, &edit)
 			}
 			if err != nil {
 				return result, err
 			}
-			ref = t.Ref()
+			ref = before.Ref()
 		}
 		if a.Parent != nil {
 			if !a.Parent.given() || strings.EqualFold(a.Parent.text, "none") {
@@ -110,13 +121,34 @@ var taskUpdate = def[taskUpdateArgs]{
 				return result, err
 			}
 		}
+		if a.Append != "" {
+			end, err := c.takeTurn(ctx, before.ID)
+			if err != nil {
+				return result, err
+			}
+			defer end()
+		}
 		t, err := c.Tasks.Edit(ctx, ref, edit)
+		if a.Parent != nil && t.List.ID != "" && t.List.ID != before.List.ID {
+			tool.Notef(ctx, "The task moved to the list of its new parent, %q.", t.List.Name)
+			noteHiddenFields(ctx, before.FieldsHiddenAmong(t.CustomFields))
+		}
 		result = rowsBy(c.taskRow(ctx), t)
 		result.Columns = columnsIf(map[string]bool{
 			"tags": !edit.Tags.IsZero(), "custom_fields": len(a.Fields) > 0, "start_date": a.Start != nil, "points": a.Points != nil, "archived": a.Archived != nil,
 		})
 		return result, err
 	},
+}
+
+// takeTurn keeps the appends of other processes from saving over this one.
+func (c *call) takeTurn(ctx context.Context, taskID string) (end func(), err error) {
+	if c.ledger != nil {
+		if ledger, err := c.ledger(ctx); err == nil {
+			return taskqueue.TakeTurn(ctx, ledger, taskID)
+		}
+	}
+	return taskqueue.TakeTurn(ctx, nil, taskID)
 }
 
 // update is the part of the change that does not depend on the task.
@@ -126,7 +158,9 @@ func (a taskUpdateArgs) update() clickup.TaskUpdate {
 		Priority: clickup.SetIf((*clickup.Priority)(a.Priority)), TimeEstimate: clickup.SetIf((*clickup.Duration)(a.Estimate)),
 		Assignees: clickup.Change[int64]{Add: a.AddAssignees.ids(), Remove: a.RemAssignees.ids()},
 	}
-	update.DueDate, update.DueDateTime = a.Due.update()
+	if a.Due != nil {
+		update.DueDate, update.DueDateTime = a.Due.update()
+	}
 	update.StartDate, update.StartDateTime = a.Start.update()
 	if a.Type.ID != 0 {
 		update.TypeID = clickup.Set(a.Type.ID)
@@ -145,9 +179,6 @@ func (a taskUpdateArgs) complete(ctx context.Context, c *call, t clickup.Task, e
 		}
 		edit.Status = clickup.Set(status)
 	}
-	if a.Append != "" {
-		edit.Markdown = clickup.Set(taskqueue.AppendText(*cmp.Or(a.Description, new(cmp.Or(t.Markdown, t.Description))), a.Append))
-	}
 	if edit.Tags.Add, err = tryEach(a.AddTags, func(name string) (string, error) { return c.tagFor(ctx, t, name) }); err != nil {
 		return err
 	}
@@ -160,7 +191,7 @@ func (a taskUpdateArgs) complete(ctx context.Context, c *call, t clickup.Task, e
 		}
 	}
 	edit.Fields, err = tryEach(a.Fields, func(given tool.NamedValue) (clickup.FieldEdit, error) {
-		field, err := c.fieldOn(t, given.Name)
+		field, err := c.fieldOn(ctx, t, given.Name)
 		if err != nil || given.Value.String() == "" {
 			return clickup.FieldEdit{Field: field}, err
 		}

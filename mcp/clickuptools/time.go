@@ -24,8 +24,8 @@ const (
 
 type timeListArgs struct {
 	inWorkspace
-	From      date       `json:"start_date"`
-	To        date       `json:"end_date" help:"Last day, in the same forms"`
+	From      pastDate   `json:"start_date"`
+	To        pastEnd    `json:"end_date" help:"Last day, in the same forms"`
 	Task      task       `json:"task_id" xor:"place" fallback:"task"`
 	List      list       `json:"list_id" xor:"place"`
 	Folder    folder     `json:"folder_id" xor:"place" mcp:"-"`
@@ -117,7 +117,7 @@ type timerArgs struct {
 
 type timeCreateArgs struct {
 	timerArgs
-	Start    date     `json:"start" required:"" help:"2027-01-15T09:30, -2h or epoch ms"`
+	Start    pastDate `json:"start" required:"" help:"2027-01-15T09:30, -2h or epoch ms"`
 	Duration duration `json:"duration" required:""`
 }
 
@@ -134,8 +134,8 @@ var timeCreate = def[timeCreateArgs]{
 
 type timeUpdateArgs struct {
 	timeEntryArgs
-	Start       *date     `json:"start" clear:"-" help:"2027-01-15T09:30 or epoch ms"`
-	End         *date     `json:"end" clear:"-" mcp:"-" help:"2027-01-15T11:00 or epoch ms"`
+	Start       *pastDate `json:"start" clear:"-" help:"2027-01-15T09:30 or epoch ms"`
+	End         *pastDate `json:"end" clear:"-" mcp:"-" help:"2027-01-15T11:00 or epoch ms"`
 	Duration    *duration `json:"duration" clear:"-"`
 	Description *string   `json:"description" clear:"" file:"" help:"What was done"`
 	Billable    *bool     `json:"billable" clear:"false" help:"Is billable"`
@@ -147,7 +147,7 @@ var timeUpdate = def[timeUpdateArgs]{
 	Columns:     timeColumns,
 	Run: func(ctx context.Context, c *call, a timeUpdateArgs) (tool.Result, error) {
 		return one(c.TimeEntries.Update(ctx, a.Workspace.ID, a.ID, clickup.TimeEntryUpdate{
-			Start: a.Start.change(), End: a.End.change(), Duration: clickup.SetIf((*clickup.Duration)(a.Duration)),
+			Start: a.Start.optional().change(), End: a.End.optional().change(), Duration: clickup.SetIf((*clickup.Duration)(a.Duration)),
 			Description: clickup.SetIf(a.Description), Billable: clickup.SetIf(a.Billable),
 		}))
 	},

@@ -31,8 +31,8 @@ func ambiguous(err error) bool {
 }
 
 // choose finds a name. A miss is [taskqueue.ErrInvalid], and among subjects [taskqueue.ErrNotFound] too.
-func choose[T any](set match.Set[T], name string) (T, error) {
-	found, err := set.Find(name)
+func choose[T any](ctx context.Context, set match.Set[T], name string) (T, error) {
+	found, err := set.Choose(ctx, name)
 	miss, ok := errors.AsType[*match.Error](err)
 	if !ok {
 		return found, err
@@ -65,7 +65,7 @@ func FindList(ctx context.Context, directory taskqueue.Directory, name string) (
 	if err != nil {
 		return taskqueue.List{}, err
 	}
-	return choose(match.Set[taskqueue.List]{Kind: "list", Subjects: true, Items: lists, Describe: func(l taskqueue.List) match.Entry {
+	return choose(ctx, match.Set[taskqueue.List]{Kind: "list", Subjects: true, Items: lists, Describe: func(l taskqueue.List) match.Entry {
 		return match.Entry{ID: l.ID, Name: l.Name, Aliases: []string{l.Key, l.Path}, Label: l.Path}
 	}}, name)
 }
@@ -76,7 +76,7 @@ func FindLabel(ctx context.Context, directory taskqueue.Directory, listID, name 
 	if err != nil {
 		return "", err
 	}
-	return choose(match.Strings("label", list.Labels), name)
+	return choose(ctx, match.Strings("label", list.Labels), name)
 }
 
 func (c *call) listID(ctx context.Context, name string) (string, error) {
@@ -124,9 +124,7 @@ func stateSet(states []taskqueue.State) match.Set[taskqueue.State] {
 }
 
 func personSet(kind string, people []taskqueue.Person) match.Set[taskqueue.Person] {
-	return match.Set[taskqueue.Person]{Kind: kind, Items: people, Describe: func(p taskqueue.Person) match.Entry {
-		return match.Entry{ID: p.ID, Name: p.Name, Aliases: []string{p.Email}}
-	}}
+	return match.People(kind, people, func(p taskqueue.Person) (id, name, email string) { return p.ID, p.Name, p.Email })
 }
 
 func placeholderSet(kind string, placeholders []taskqueue.Placeholder) match.Set[taskqueue.Placeholder] {
@@ -136,53 +134,46 @@ func placeholderSet(kind string, placeholders []taskqueue.Placeholder) match.Set
 }
 
 func (n *names) stateID(name string) (string, error) {
-	state, err := choose(stateSet(n.list.States), name)
+	state, err := choose(n.ctx, stateSet(n.list.States), name)
 	return state.ID, err
 }
 
 func (n *names) typeID(name string) (string, error) {
-	kind, err := choose(match.Set[taskqueue.TaskType]{Kind: "task type", Items: n.list.Types, Describe: func(t taskqueue.TaskType) match.Entry {
+	kind, err := choose(n.ctx, match.Set[taskqueue.TaskType]{Kind: "task type", Items: n.list.Types, Describe: func(t taskqueue.TaskType) match.Entry {
 		return match.Entry{ID: t.ID, Name: t.Name}
 	}}, name)
 	return kind.ID, err
 }
 
-func isMe(name string) bool { return match.Fold(name) == "me" }
-
 // personID matches whole names among the list's people, and parts of names among candidates.
 func (n *names) personID(ctx context.Context, kind string, candidates []taskqueue.Person) func(string) (string, error) {
 	return func(name string) (string, error) {
-		if isMe(name) {
+		if match.IsMe(name) {
 			me, err := n.directory.Me(ctx)
 			return me.ID, err
 		}
-		person, err := wholeOrAmong(personSet(kind, candidates), n.list.People, name)
-		if err == nil && wholly(personSet(kind, []taskqueue.Person{person}), name) {
+		person, err := wholeOrAmong(ctx, personSet(kind, candidates), n.list.People, name)
+		if err == nil && personSet(kind, []taskqueue.Person{person}).Has(name) {
 			return person.ID, nil
 		}
 		// A placeholder's whole name outranks a part of a person's.
 		placeholders := placeholderSet("placeholder", n.list.Placeholders)
-		if p, miss := placeholders.Find(name); miss == nil && (err != nil && !ambiguous(err) || wholly(placeholders, name)) {
+		if p, miss := placeholders.Find(name); miss == nil && (err != nil && !ambiguous(err) || placeholders.Has(name)) {
 			return "", invalid("%q is a placeholder, not a member: use placeholders, add_placeholders or remove_placeholders for it", p.Name)
 		}
 		return person.ID, err
 	}
 }
 
-func wholly[T any](set match.Set[T], name string) bool {
-	_, err := set.Exact(name)
-	return err == nil
-}
-
 // wholeOrAmong chooses from set, unless name is the whole name of one of others. So taking
 // off Ann, who is not on a task, does not take off Anna, who is.
-func wholeOrAmong[T any](set match.Set[T], others []T, name string) (T, error) {
-	if !wholly(set, name) {
+func wholeOrAmong[T any](ctx context.Context, set match.Set[T], others []T, name string) (T, error) {
+	if !set.Has(name) {
 		if found, err := (match.Set[T]{Items: others, Describe: set.Describe}).Exact(name); err == nil {
 			return found, nil
 		}
 	}
-	return choose(set, name)
+	return choose(ctx, set, name)
 }
 
 func active(placeholders []taskqueue.Placeholder) []taskqueue.Placeholder {
@@ -193,7 +184,7 @@ func (n *names) placeholderID(name string) (string, error) {
 	if len(n.list.Placeholders) == 0 {
 		return name, nil // the board refuses it, and knows how placeholders are set up
 	}
-	placeholder, err := choose(placeholderSet("active placeholder", active(n.list.Placeholders)), name)
+	placeholder, err := choose(n.ctx, placeholderSet("active placeholder", active(n.list.Placeholders)), name)
 	return placeholder.ID, err
 }
 

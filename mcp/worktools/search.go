@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/clickcrew/clickcrew/internal/date"
 	"github.com/clickcrew/clickcrew/internal/match"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 	"github.com/clickcrew/clickcrew/taskqueue"
@@ -66,7 +67,7 @@ func (c *call) query(ctx context.Context, a listTasksArgs) (q taskqueue.TaskQuer
 		}
 	}
 	n, complete := &names{call: c}, true
-	needsIDs, hasWords := given(a.Type) || given(a.Assignee) && !isMe(a.Assignee), given(a.State+a.Label)
+	needsIDs, hasWords := given(a.Type) || given(a.Assignee) && !match.IsMe(a.Assignee), given(a.State+a.Label)
 	switch {
 	case !needsIDs && !hasWords:
 	case q.ListID != "":
@@ -75,8 +76,8 @@ func (c *call) query(ctx context.Context, a listTasksArgs) (q taskqueue.TaskQuer
 		n.list, complete, n.err = c.allLists(ctx, needsIDs)
 	}
 	if complete {
-		q.State = one(n, a.State, func(name string) (taskqueue.State, error) { return choose(stateSet(n.list.States), name) }).Name
-		q.Label = one(n, a.Label, func(name string) (string, error) { return choose(match.Strings("label", n.list.Labels), name) })
+		q.State = one(n, a.State, func(name string) (taskqueue.State, error) { return choose(ctx, stateSet(n.list.States), name) }).Name
+		q.Label = one(n, a.Label, func(name string) (string, error) { return choose(ctx, match.Strings("label", n.list.Labels), name) })
 	}
 	q.AssigneeID = one(n, a.Assignee, n.personID(ctx, "person", n.list.People))
 	q.TypeID = one(n, a.Type, n.typeID)
@@ -84,7 +85,7 @@ func (c *call) query(ctx context.Context, a listTasksArgs) (q taskqueue.TaskQuer
 		q.DueBefore = one(n, a.DueBefore, c.parseDate).Start()
 	}
 	if given(a.DueAfter) {
-		q.DueAfter = one(n, a.DueAfter, c.parseDate).End()
+		q.DueAfter = one(n, date.AtEnd(a.DueAfter), c.parseDate).End()
 	}
 	if a.Overdue && (q.DueBefore.IsZero() || q.DueBefore.After(c.now)) {
 		q.DueBefore = c.now

@@ -184,11 +184,11 @@ var updateTask = def[updateTaskArgs]{
 
 func (n *names) update(ctx context.Context, task taskqueue.Task, a updateTaskArgs) taskqueue.TaskUpdate {
 	placeholderToRemove := func(name string) (string, error) {
-		placeholder, err := wholeOrAmong(placeholderSet("placeholder on "+task.Key, task.Placeholders), n.list.Placeholders, name)
+		placeholder, err := wholeOrAmong(ctx, placeholderSet("placeholder on "+task.Key, task.Placeholders), n.list.Placeholders, name)
 		return placeholder.ID, err
 	}
 	labelToRemove := func(name string) (string, error) {
-		return wholeOrAmong(match.Strings("label on "+task.Key, task.Labels), n.list.Labels, name)
+		return wholeOrAmong(ctx, match.Strings("label on "+task.Key, task.Labels), n.list.Labels, name)
 	}
 	taskName := func(name string) (string, error) { return strings.TrimSpace(name), nil }
 	update := taskqueue.TaskUpdate{

@@ -1,17 +1,14 @@
 package worktools
 
 import (
-	"encoding/json"
 	"fmt"
-	"math"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/clickcrew/clickcrew/internal/date"
-	"github.com/clickcrew/clickcrew/internal/jsonscan"
 	"github.com/clickcrew/clickcrew/internal/match"
+	"github.com/clickcrew/clickcrew/internal/parse"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 	"github.com/clickcrew/clickcrew/taskqueue"
 )
@@ -19,16 +16,16 @@ import (
 func isNone(text string) bool { return !given(text) || match.Fold(text) == "none" }
 
 func parsePriority(text string) (taskqueue.Priority, error) {
-	word := match.Fold(text)
-	if word == "medium" {
-		return taskqueue.Normal, nil
+	level, err := parse.Priority(text)
+	return taskqueue.Priority(level), asInvalid(err)
+}
+
+// asInvalid marks err, unless it is nil, as a [taskqueue.ErrInvalid].
+func asInvalid(err error) error {
+	if err == nil {
+		return nil
 	}
-	for p := taskqueue.NoPriority; p <= taskqueue.Low; p++ {
-		if word == p.String() || word == strconv.Itoa(int(p)) {
-			return p, nil
-		}
-	}
-	return 0, invalid("%q is not a priority; choose from: urgent, high, normal, low, none", text)
+	return taskqueue.Invalidf("%w", err)
 }
 
 func parseEstimate(text string) (time.Duration, error) {
@@ -40,17 +37,14 @@ func parseEstimate(text string) (time.Duration, error) {
 
 func (c *call) parseDate(text string) (date.Value, error) {
 	value, err := date.Parse(text, c.now)
-	if err != nil {
-		return value, invalid("%w", err)
-	}
-	return value, nil
+	return value, asInvalid(err)
 }
 
 func (c *call) parseDue(text string) (taskqueue.Due, error) {
 	if isNone(text) {
 		return taskqueue.Due{}, nil
 	}
-	value, err := c.parseDate(text)
+	value, err := c.parseDate(date.AtEnd(text))
 	return taskqueue.Due(value), err
 }
 
@@ -67,20 +61,39 @@ func (n *names) fieldValues(named tool.NamedValues) (values []taskqueue.FieldVal
 		return match.Entry{ID: f.ID, Name: f.Name}
 	}}
 	for _, item := range named {
-		values = append(values, one(n, item.Name, func(name string) (value taskqueue.FieldValue, err error) {
-			if value.Field, err = choose(fields, name); err != nil {
+		value := one(n, item.Name, func(name string) (value taskqueue.FieldValue, err error) {
+			if value.Field, err = choose(n.ctx, fields, name); err != nil {
 				return value, err
-			}
-			if slices.ContainsFunc(values, func(v taskqueue.FieldValue) bool { return v.Field.ID == value.Field.ID }) {
-				return value, invalid("the custom field %q is given twice: give it once", value.Field.Name)
 			}
 			if value.Values, err = n.parseField(value.Field, item.Value.String()); err != nil {
 				return value, fmt.Errorf("custom field %q: %w", value.Field.Name, err)
 			}
 			return value, nil
-		}))
+		})
+		if n.err == nil {
+			values, n.err = collect(values, value)
+		}
 	}
 	return values
+}
+
+// collect adds next to values. A field that is given twice gets both, if it takes several.
+func collect(values []taskqueue.FieldValue, next taskqueue.FieldValue) ([]taskqueue.FieldValue, error) {
+	i := slices.IndexFunc(values, func(v taskqueue.FieldValue) bool { return v.Field.ID == next.Field.ID })
+	switch {
+	case i < 0:
+		return append(values, next), nil
+	case len(values[i].Values) == 0 || len(next.Values) == 0:
+		return nil, taskqueue.Invalidf("the custom field %q is given twice, once to clear it: give it once", next.Field.Name)
+	case next.Field.Kind != taskqueue.MultiSelectField && !next.Field.Several:
+		return nil, taskqueue.Invalidf("the custom field %q is given twice, but holds one value: give it once", next.Field.Name)
+	}
+	for _, value := range next.Values {
+		if !slices.Contains(values[i].Values, value) {
+			values[i].Values = append(values[i].Values, value)
+		}
+	}
+	return values, nil
 }
 
 // parseField puts text in the form that [taskqueue.FieldKind] gives for the field.
@@ -88,67 +101,25 @@ func (c *call) parseField(field taskqueue.Field, text string) ([]string, error) 
 	if !given(text) {
 		return nil, nil
 	}
-	var err error
+	options := match.Strings("option", field.Options)
+	option := func(name string) (string, error) { return choose(c.ctx, options, name) }
 	switch field.Kind {
 	case taskqueue.NumberField:
-		text, err = parseNumber(text)
+		number, err := parse.Number(text)
+		return []string{number.String()}, asInvalid(err)
 	case taskqueue.CheckboxField:
-		text, err = parseCheckbox(text)
+		checked, err := parse.Checkbox(text)
+		return []string{strconv.FormatBool(checked)}, asInvalid(err)
 	case taskqueue.DateField:
-		var day date.Value
-		day, err = c.parseDate(text)
-		text = day.Time.Format(time.DateOnly)
+		day, err := c.parseDate(text)
+		return []string{day.Time.Format(time.DateOnly)}, err
 	case taskqueue.SelectField:
-		text, err = choose(match.Strings("option", field.Options), text)
+		name, err := option(text)
+		return []string{name}, err
 	case taskqueue.MultiSelectField:
-		return parseOptions(field.Options, text)
+		return parse.Options(options, text, option)
 	}
-	return []string{text}, err
-}
-
-func parseNumber(text string) (string, error) {
-	text = strings.TrimSpace(text)
-	number, err := strconv.ParseFloat(text, 64)
-	switch {
-	case err != nil || math.IsNaN(number) || math.IsInf(number, 0) || strings.ContainsAny(text, "xX_"):
-		return "", invalid("%q is not a number: write it as in 1200.5", text)
-	case json.Valid([]byte(text)):
-		return text, nil // with all its digits
-	}
-	return strconv.FormatFloat(number, 'f', -1, 64), nil
-}
-
-func parseCheckbox(text string) (string, error) {
-	switch match.Fold(text) {
-	case "true", "yes", "1":
-		return "true", nil
-	case "false", "no", "0":
-		return "false", nil
-	}
-	return "", invalid("%q is not true or false", text)
-}
-
-// parseOptions takes a JSON array, one option, or several with commas between.
-func parseOptions(options []string, text string) (chosen []string, _ error) {
-	set, several := match.Strings("option", options), []string{text}
-	var array []json.RawMessage
-	switch {
-	case wholly(set, text):
-	case json.Unmarshal([]byte(text), &array) == nil:
-		several = each(array, func(item json.RawMessage) string { return jsonscan.Text(string(item)) })
-	default:
-		several = strings.Split(text, ",")
-	}
-	for _, name := range several {
-		option, err := choose(set, name)
-		if err != nil {
-			return nil, err
-		}
-		if !slices.Contains(chosen, option) {
-			chosen = append(chosen, option)
-		}
-	}
-	return chosen, nil
+	return []string{text}, nil
 }
 
 func each[T, U any](items []T, convert func(T) U) []U {

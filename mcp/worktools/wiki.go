@@ -44,7 +44,7 @@ func (c *call) findPage(ctx context.Context, name, wikiID string) (page taskqueu
 			set.Items = append(set.Items, p)
 		}
 	}
-	page, err = choose(set, name)
+	page, err = choose(ctx, set, name)
 	return page, false, err
 }
 
@@ -128,7 +128,7 @@ func (c *call) wikiID(ctx context.Context, name string) (string, error) {
 	case err != nil:
 		return "", err
 	case given(name):
-		wiki, err := choose(match.Set[taskqueue.WikiRef]{Kind: "wiki", Subjects: true, Items: wikis, Describe: func(w taskqueue.WikiRef) match.Entry {
+		wiki, err := choose(ctx, match.Set[taskqueue.WikiRef]{Kind: "wiki", Subjects: true, Items: wikis, Describe: func(w taskqueue.WikiRef) match.Entry {
 			return match.Entry{ID: w.ID, Name: w.Name}
 		}}, name)
 		return wiki.ID, err

@@ -77,7 +77,7 @@ func Tools[B any](provide tool.Provider[Session[B]]) []tool.Tool {
 		if err != nil {
 			return nil, err
 		}
-		return newCall(session), nil
+		return newCall(ctx, session), nil
 	}, defs...)
 }
 
@@ -104,15 +104,17 @@ type call struct {
 	wiki      taskqueue.Wiki
 	cache     Cache
 
+	// ctx is the call's own, for matching names. It carries the listener that hears of partial ones.
+	ctx      context.Context
 	now      time.Time // in the caller's zone
 	confined bool
 }
 
-func newCall[B any](session Session[B]) *call {
+func newCall[B any](ctx context.Context, session Session[B]) *call {
 	if session.Now == nil {
 		session.Now = time.Now
 	}
-	c := &call{now: session.Now().In(cmp.Or(session.Zone, time.Local)), confined: session.Confined}
+	c := &call{ctx: ctx, now: session.Now().In(cmp.Or(session.Zone, time.Local)), confined: session.Confined}
 	board := any(session.Board)
 	c.claimer, _ = board.(taskqueue.Claimer)
 	c.monitor, _ = board.(taskqueue.Monitor)

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/clickcrew/clickcrew/clickup"
@@ -40,7 +41,12 @@ func fieldOf(field clickup.Field) taskqueue.Field {
 	case clickup.FieldLabels:
 		kind = taskqueue.MultiSelectField
 	}
-	return taskqueue.Field{ID: field.ID, Name: field.Name, Kind: kind, Options: each(field.Config.Options, optionName)}
+	return taskqueue.Field{ID: field.ID, Name: field.Name, Kind: kind, Options: each(field.Config.Options, optionName), Several: holdsReferences(field)}
+}
+
+// holdsReferences reports whether a field holds any number of people, tasks or files.
+func holdsReferences(field clickup.Field) bool {
+	return slices.Contains([]clickup.FieldType{clickup.FieldUsers, clickup.FieldTasks, clickup.FieldRelationship, clickup.FieldAttachment}, field.Type)
 }
 
 func (r *reader) fieldValues(ctx context.Context, field clickup.Field) ([]string, error) {
@@ -63,7 +69,7 @@ type setting struct {
 	clickup.FieldSetting
 	name   string
 	clears bool
-	show   func(*taskqueue.Task) // as in a step
+	show   func(*taskqueue.Task) // or nil. A read back could lag, so the answer is amended
 }
 
 // settings checks values against a list's fields, and converts them.
@@ -94,7 +100,9 @@ func (r *reader) settings(ctx context.Context, listID string, values []taskqueue
 
 func (r *reader) fieldValue(ctx context.Context, field clickup.Field, values []string) (clickup.FieldValue, error) {
 	var given any = values
-	if field.Type != clickup.FieldLabels {
+	if holdsReferences(field) && len(values) > 1 {
+		given = strings.Join(values, ",") // each may be a list with commas itself
+	} else if field.Type != clickup.FieldLabels {
 		if given = values[0]; len(values) > 1 {
 			return clickup.FieldValue{}, invalid("the custom field %q holds one value, not %d", field.Name, len(values))
 		}

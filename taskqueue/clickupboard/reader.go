@@ -185,9 +185,6 @@ type found struct {
 // get reads a task of the workspace, whatever the policy says. One that was deleted is Trashed.
 func (r *reader) get(ctx context.Context, task string) (f found, err error) {
 	ref, err := r.resolver.Task(ctx, task)
-	if err == nil && !ref.IsCustom() && strings.Contains(ref.String(), "-") { // ClickUp's own ids have no hyphen
-		ref = clickup.CustomTaskID(r.workspace.ID, strings.ToUpper(ref.String()))
-	}
 	if err == nil {
 		f.raw, err = r.client.Tasks.Get(ctx, ref, clickup.TaskOptions{Subtasks: true, Markdown: true})
 	}

@@ -3,13 +3,16 @@ package clickupboard
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/clickcrew/clickcrew/clickup"
+	"github.com/clickcrew/clickcrew/clickup/resolve"
 	"github.com/clickcrew/clickcrew/internal/match"
+	"github.com/clickcrew/clickcrew/internal/paragraph"
 	"github.com/clickcrew/clickcrew/taskqueue"
 )
 
@@ -125,17 +128,29 @@ func (b *Board) Pages(ctx context.Context, query string) ([]taskqueue.Page, erro
 	return slices.Concat(found...), nil
 }
 
-// findPage takes DOC/PAGE, or a URL that ends so.
-func (b *Board) findPage(ctx context.Context, name string) (w wiki, page clickup.Page, err error) {
+// pageIDs reads DOC/PAGE, or a page's URL. It returns nothing for any other name.
+func (b *Board) pageIDs(ctx context.Context, name string) (docID, pageID string) {
+	if resolve.LinkedWorkspace(name) != "" { // a URL resolves with no request
+		docID, _ = b.resolver.Doc(ctx, name)
+		pageID, _ = b.resolver.Page(ctx, docID, name)
+		return docID, pageID
+	}
 	path, _, _ := strings.Cut(strings.TrimSpace(name), "?")
-	parts := strings.Split(strings.TrimSuffix(path, "/"), "/")
-	if len(parts) < 2 {
+	if parts := strings.Split(strings.TrimSuffix(path, "/"), "/"); len(parts) >= 2 {
+		return parts[len(parts)-2], parts[len(parts)-1]
+	}
+	return "", ""
+}
+
+func (b *Board) findPage(ctx context.Context, name string) (w wiki, page clickup.Page, err error) {
+	docID, pageID := b.pageIDs(ctx, name)
+	if docID == "" || pageID == "" {
 		return w, page, notFound("page", name)
 	}
-	if w, err = b.wiki(ctx, parts[len(parts)-2], "page", name); err != nil {
+	if w, err = b.wiki(ctx, docID, "page", name); err != nil {
 		return w, page, err
 	}
-	page, err = b.client.Docs.Page(ctx, w.workspace, w.ID, parts[len(parts)-1], clickup.FormatMarkdown)
+	page, err = b.client.Docs.Page(ctx, w.workspace, w.ID, pageID, clickup.FormatMarkdown)
 	if page.Archived || page.Deleted {
 		return w, page, notFound("page", name)
 	}
@@ -191,6 +206,7 @@ func (b *Board) UpdatePage(ctx context.Context, pageID string, update taskqueue.
 	if err != nil {
 		return taskqueue.Page{}, err
 	}
+	before := page.Content
 	change := clickup.PageUpdate{Name: clickup.SetIf(update.Title), Format: clickup.FormatMarkdown}
 	switch {
 	case update.Content != nil:
@@ -210,6 +226,9 @@ func (b *Board) UpdatePage(ctx context.Context, pageID string, update taskqueue.
 	}
 	if page, err = b.client.Docs.Page(ctx, w.workspace, w.ID, page.ID, clickup.FormatMarkdown); err != nil {
 		return taskqueue.Page{}, partly("the page was changed", err)
+	}
+	if change.Mode == clickup.EditAppend && !paragraph.Arrived(before, update.Append, page.Content) {
+		return taskqueue.Page{}, fmt.Errorf("%w: the text is missing from page %s. Read the page, and append again if it is still missing", clickup.ErrIgnored, pageID)
 	}
 	return w.page(page), nil
 }

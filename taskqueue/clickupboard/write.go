@@ -2,8 +2,6 @@ package clickupboard
 
 import (
 	"context"
-	"errors"
-	"slices"
 
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/taskqueue"
@@ -23,21 +21,14 @@ func (b *Board) CreateTask(ctx context.Context, task taskqueue.NewTask) (taskque
 	if err != nil {
 		return taskqueue.Task{}, err
 	}
-	steps, err := r.blockerSteps(ctx, found{}, taskqueue.Delta{Add: task.BlockedBy})
+	e, err := r.blockerEdit(ctx, found{}, taskqueue.Delta{Add: task.BlockedBy})
 	if err != nil {
 		return taskqueue.Task{}, err
 	}
 
 	defer b.wrote()
-	made, err := b.client.Tasks.Create(ctx, listID, create)
-	if ignored, ok := errors.AsType[*clickup.IgnoredError](err); ok && slices.Equal(ignored.Fields, []string{"tags"}) {
-		steps, err = append(steps, r.labelSteps(each(made.Tags, tagName), taskqueue.Delta{Add: task.Labels})...), nil
-	}
-	if made.ID == "" {
-		return taskqueue.Task{}, translate(err)
-	}
-	result, stepErr := r.follow(ctx, made, "task "+made.ID+" was created", steps)
-	return result, errors.Join(err, stepErr)
+	made, err := b.client.Tasks.CreateBlocked(ctx, listID, create, e.Blockers.Add...)
+	return r.written(ctx, e, "task "+made.ID+" was created", made, err)
 }
 
 // creation checks a new task against its list, and converts it.
@@ -110,6 +101,20 @@ func (b *Board) UpdateTask(ctx context.Context, task string, update taskqueue.Ta
 	if err != nil {
 		return taskqueue.Task{}, err
 	}
+	// ClickUp can only replace a description, or the placeholders, so adding to either is a read and a write.
+	changesPlaceholders := len(update.PlaceholderIDs.Add)+len(update.PlaceholderIDs.Remove) > 0
+	if update.AppendDescription != "" || changesPlaceholders {
+		end, err := b.takeTurn(ctx, f.ID)
+		if err != nil {
+			return taskqueue.Task{}, err
+		}
+		defer end()
+	}
+	if changesPlaceholders {
+		if f, err = r.find(ctx, f.ID); err != nil {
+			return taskqueue.Task{}, err
+		}
+	}
 	change, changes, err := r.change(ctx, f, update)
 	if err != nil {
 		return taskqueue.Task{}, err
@@ -118,22 +123,20 @@ func (b *Board) UpdateTask(ctx context.Context, task string, update taskqueue.Ta
 	if err != nil {
 		return taskqueue.Task{}, err
 	}
-	steps, err := r.blockerSteps(ctx, f, update.BlockedBy)
+	e, err := r.blockerEdit(ctx, f, update.BlockedBy)
 	if err != nil {
 		return taskqueue.Task{}, err
 	}
-	steps = slices.Concat(steps, r.labelSteps(f.Labels, update.Labels), each(settings, r.settingStep))
+	e.TaskUpdate, e.Append = change, update.AppendDescription
+	e.relabel(f.Labels, update.Labels)
+	e.set(settings)
 
 	defer b.wrote()
-	now, saved := f.raw, ""
-	if changes {
-		if now, err = b.client.Tasks.Update(ctx, f.raw.Ref(), change); err != nil && !errors.Is(err, clickup.ErrIgnored) {
-			return taskqueue.Task{}, translate(err)
-		}
-		saved = "the changes to task " + f.Key + " itself were saved"
+	now := f.raw
+	if changes || e.Append != "" || !e.Tags.IsZero() || !e.Blockers.IsZero() || len(e.Fields) > 0 {
+		now, err = b.client.Tasks.Edit(ctx, f.raw.Ref(), e.TaskEdit)
 	}
-	result, stepErr := r.follow(ctx, now, saved, steps)
-	return result, errors.Join(err, stepErr)
+	return r.written(ctx, e, "task "+f.Key+" was changed", now, err)
 }
 
 // change converts the part of an update that one request can make, and reports whether there is any.
@@ -148,7 +151,6 @@ func (r *reader) change(ctx context.Context, f found, update taskqueue.TaskUpdat
 		if err := r.config.Policy.Limits.ValidateText("description", text); err != nil {
 			return change, false, err
 		}
-		change.Markdown = clickup.Set(text)
 	}
 	if update.Priority != nil {
 		change.Priority = clickup.Set(clickup.Priority(*update.Priority))

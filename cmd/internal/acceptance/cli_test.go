@@ -196,6 +196,9 @@ func TestANameThatIsNotFoundExitsAsAnIDDoes(t *testing.T) {
 	u.fails(3, "space", "get", "Nowhere")
 	u.fails(3, "goal", "get", "No such goal")
 	u.fails(3, "--workspace", "Nowhere", "space", "list")
-	u.fails(1, "task", "update", "ENG-1", "--status", "nowhere")
-	u.fails(1, "work", "update-task", "ENG-1", "--state", "nowhere")
+	u.fails(3, "task", "update", "ENG-1", "--status", "nowhere")
+	u.fails(3, "work", "update-task", "ENG-1", "--state", "nowhere")
+	u.fails(3, "token", "revoke", "nobody")
+	u.fails(3, "--backend", "board", "--workspace", "Nowhere", "work", "whoami")
+	u.fails(1, "list", "delete", "Sprint") // it exists, so a script must not take it for gone
 }

@@ -80,7 +80,7 @@ var flagSamples = map[string]string{
 	"EMOJI": "heart", "DOC_ID": "<doc>", "PAGE_ID": "<page>", "FILE": "picture.png", "OBJECT_TYPE": "list", "OBJECT_ID": "<list>",
 
 	"folder --parent": "<folder>", "checklist --parent": "<first item>", "goal --due-date": "1800000000000", "time --tag": "debugging", "webhook --status": "inactive",
-	"acl --body": `{"private":true}`, "task --body": `[{"assignee":81000001,"time":5}]`, "chat ID": "<channel>",
+	"acl --body": `{"private":true}`, "task --body": `[{"assignee":81000001,"time":5000}]`, "chat ID": "<channel>",
 
 	"task list --list": clickuptest.SprintListID, "field list --list": clickuptest.SprintListID, "task create --list": clickuptest.SprintListID,
 	"task update ID": "<other task>", "task update --parent": "<task>", "task add-tag TAG_NAME": "docs", "task add-dep --dependency-of": "<other task>",

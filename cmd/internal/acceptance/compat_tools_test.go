@@ -273,6 +273,7 @@ func checkOldShape(t *testing.T, old oldTool, text string, paged bool) bool {
 
 // newCalls reach the operations that clickup-cli's tools leave out.
 var newCalls = [][2]string{
+	{"doc_delete_page", `{"doc_id":"` + clickuptest.DocID + `","page_id":"` + clickuptest.PageID + `"}`},
 	{"comment_create", `{"list_id":"<list>","text":"Hi"}`}, {"comment_list", `{"list_id":"<list>"}`},
 	{"comment_create", `{"view_id":"` + clickuptest.ChatViewID + `","text":"Hi"}`}, {"comment_list", `{"view_id":"` + clickuptest.ChatViewID + `"}`},
 	{"field_list", `{"folder_id":"<folder>"}`}, {"field_list", `{"space_id":"<space>"}`}, {"field_list", `{"workspace_level":true}`},

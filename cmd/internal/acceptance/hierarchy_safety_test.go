@@ -40,7 +40,7 @@ func TestDeletesRefuseAPartOfAName(t *testing.T) {
 	} {
 		require.Contains(t, a.fails("clickup_"+call.name, call.args), meant, call.name)
 	}
-	require.Contains(t, u.fails(1, "list", "delete", "Sprint 1"), "Sprint 12")
+	require.Contains(t, u.fails(3, "list", "delete", "Sprint 1"), "Sprint 12")
 	require.Empty(t, u.writes())
 }
 

@@ -104,7 +104,6 @@ func TestServeSaysWhyItCannotStart(t *testing.T) {
 		"--groups task --exclude-groups task":               "leaves no tools",
 		"--toolset everything":                              "api, work",
 		"--lists Backlog":                                   "add --toolset work",
-		"--backend board --as nobody":                       "--as: no member",
 		"--tls-cert empty.pem":                              "add --http",
 		"--http=":                                           "--http is empty",
 		"--http " + taken:                                   "give a free HOST:PORT",
@@ -116,6 +115,7 @@ func TestServeSaysWhyItCannotStart(t *testing.T) {
 	} {
 		assert.Contains(t, u.fails(1, append([]string{"mcp", "serve"}, strings.Fields(flags)...)...), want, flags)
 	}
+	assert.Contains(t, u.fails(3, "mcp", "serve", "--backend", "board", "--as", "nobody"), "no member")
 	assert.Contains(t, u.with("CLICKUP_MCP_TOOLS=").fails(1, "mcp", "serve"), "leaves no tools")
 	assert.Contains(t, u.with("CLICKUP_TOKEN=").fails(1, "mcp", "serve"), "no ClickUp token")
 	assert.Contains(t, u.fails(3, "mcp", "serve", "--toolset", "work", "--lists", "Nowhere"), "--lists:")

@@ -159,8 +159,8 @@ func TestABadNameChangesNothing(t *testing.T) {
 		a.fails("clickup_task_create", create)
 		a.fails("clickup_task_update", update)
 	}
-	assert.Contains(t, u.fails(1, "task", "create", "--list", "Sprint 12", "--name", "No", "--assignee", "nobody"), "Sam Chen")
-	assert.Contains(t, u.fails(1, "task", "update", "ENG-1", "--name", "No", "--rem-tag", "docs"), "auth, backend")
+	assert.Contains(t, u.fails(3, "task", "create", "--list", "Sprint 12", "--name", "No", "--assignee", "nobody"), "Sam Chen")
+	assert.Contains(t, u.fails(3, "task", "update", "ENG-1", "--name", "No", "--rem-tag", "docs"), "auth, backend")
 	assert.Contains(t, u.fails(1, "task", "update", "ENG-2", "--name", "No", "--parent", "none"), "cannot take a parent away")
 	assert.Contains(t, u.fails(1, "task", "update", "ENG-1", "--name", " ", "--add-tag", "new"), "cannot be blank")
 	assert.Contains(t, u.fails(1, "task", "update", "ENG-1"), "nothing to change")

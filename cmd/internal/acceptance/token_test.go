@@ -82,12 +82,12 @@ func TestABadTokenCreateCreatesNothing(t *testing.T) {
 		"--name x --lists Backlog --groups task":   "work, queue or wiki",
 		"--name x --lists Backlog --any-workspace": "leave it out",
 		"--name x --as Sam":                        "--backend board",
-		"--name x --backend board --as Nobody":     "no member",
 		"--name x --backend board --as=":           "--as is empty",
 		"--name x --public-url example.com":        "such as https://",
 	} {
 		assert.Contains(t, u.fails(1, append([]string{"token", "create"}, strings.Fields(flags)...)...), want, flags)
 	}
+	assert.Contains(t, u.fails(3, "token", "create", "--name", "x", "--backend", "board", "--as", "Nobody"), "no member")
 	u.with("CLICKUP_TOKEN=pk_1_WRONG").fails(2, "token", "create", "--name", "x")
 	assert.Equal(t, "taken", u.row("token", "list")["name"])
 }

@@ -44,12 +44,15 @@ func (a *App) ClickUpBoard(client *clickup.Client, names *resolve.Resolver, poli
 	return clickupboard.New(clickupboard.Config{
 		Client: client, Resolver: names, Policy: policy, Lists: lists,
 		AITeammates: a.Config.Queue.AITeammates.Strings(), Wikis: a.Config.Queue.Wikis.Strings(),
-		Ledger: func(ctx context.Context) (taskqueue.Ledger, error) {
-			store, err := a.Store(ctx)
-			if err != nil {
-				return nil, err
-			}
-			return store.Ledger(), nil
-		},
+		Ledger: a.Ledger,
 	})
+}
+
+// Ledger opens the ledger through which claims and appends on ClickUp take turns.
+func (a *App) Ledger(ctx context.Context) (taskqueue.Ledger, error) {
+	store, err := a.Store(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return store.Ledger(), nil
 }

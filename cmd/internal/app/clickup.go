@@ -50,6 +50,7 @@ func (a *App) openSession() (clickuptools.Session, error) {
 		Client: client,
 		Names:  resolve.New(client, names),
 		Open:   func(path string) (io.ReadCloser, error) { return os.Open(a.Path(path)) },
+		Ledger: a.Ledger,
 	}, nil
 }
 

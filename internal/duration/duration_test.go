@@ -37,3 +37,15 @@ func FuzzParse(f *testing.F) {
 		require.Equal(t, d, again)
 	})
 }
+
+func TestBareMillisecondsUnderASecondAreRefused(t *testing.T) {
+	for _, text := range []string{"0.5", "1.5", "90", "999.9"} {
+		_, err := Parse(text, time.Millisecond)
+		assert.ErrorContains(t, err, `"`+text+`h"`)
+	}
+	for text, want := range map[string]time.Duration{"0": 0, "1000": time.Second, "90ms": 90 * time.Millisecond} {
+		got, err := Parse(text, time.Millisecond)
+		assert.NoError(t, err)
+		assert.Equal(t, want, got)
+	}
+}

@@ -36,7 +36,7 @@ func TakeTurn(ctx context.Context, ledger Ledger, taskID string) (end func(), er
 	}
 	return func() {
 		defer endHere()
-		ctx, cancel := afterwards(ctx)
+		ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanupTime)
 		defer cancel()
 		held.Value = nil
 		_, _ = ledger.Swap(ctx, held) // if this fails, the turn lapses

@@ -41,11 +41,11 @@ func FuzzParse(f *testing.F) {
 func TestBareMillisecondsUnderASecondAreRefused(t *testing.T) {
 	for _, text := range []string{"0.5", "1.5", "90", "999.9"} {
 		_, err := Parse(text, time.Millisecond)
-		assert.ErrorContains(t, err, `"`+text+`h"`)
+		require.ErrorContains(t, err, `"`+text+`h"`)
 	}
 	for text, want := range map[string]time.Duration{"0": 0, "1000": time.Second, "90ms": 90 * time.Millisecond} {
 		got, err := Parse(text, time.Millisecond)
-		assert.NoError(t, err)
-		assert.Equal(t, want, got)
+		require.NoError(t, err)
+		require.Equal(t, want, got)
 	}
 }

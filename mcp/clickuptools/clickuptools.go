@@ -81,6 +81,10 @@ func (d def[A]) Bind(provide tool.Provider[*call]) tool.Tool {
 	}
 	d.Context, d.Synonyms = reportWaits, synonyms
 	d.Overwrites = d.Class == tool.Write && !onlyAdds(d.Name)
+	d.Prepare = func(_ context.Context, c *call, args A) error {
+		c.followLinks(args)
+		return nil
+	}
 	return tool.Def[*call, A](d).Bind(provide)
 }
 

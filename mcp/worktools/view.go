@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/clickcrew/clickcrew/compact"
+	"github.com/clickcrew/clickcrew/internal/parse"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 	"github.com/clickcrew/clickcrew/pagination"
 	"github.com/clickcrew/clickcrew/taskqueue"
@@ -118,8 +119,8 @@ func viewField(f taskqueue.FieldValue) fieldView {
 	case taskqueue.CheckboxField:
 		v.Value = text == "true"
 	case taskqueue.NumberField:
-		if number, err := parseNumber(text); err == nil {
-			v.Value = json.Number(number)
+		if number, err := parse.Number(text); err == nil {
+			v.Value = number
 		}
 	}
 	return v

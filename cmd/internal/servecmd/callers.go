@@ -53,7 +53,7 @@ func (c *callers) api(ctx context.Context) (clickuptools.Session, error) {
 	if err != nil {
 		return clickuptools.Session{}, err
 	}
-	return clickuptools.Session{Client: account.client, Names: account.names}, nil
+	return clickuptools.Session{Client: account.client, Names: account.names, Ledger: c.app.Ledger}, nil
 }
 
 func (c *callers) work(ctx context.Context) (none app.WorkSession, _ error) {

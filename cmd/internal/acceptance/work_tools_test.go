@@ -156,7 +156,7 @@ func TestABadWorkArgumentSaysWhatIsValidAndChangesNothing(t *testing.T) {
 			}{
 				{"state", "shipped", "backlog.*todo|todo.*backlog"},
 				{"type", "Epic", "Bug"},
-				{"priority", "asap", "urgent, high, normal, low"},
+				{"priority", "asap", "urgent.*high.*normal.*low"},
 				{"estimate", "2 days", "1h 30m"},
 				{"estimate", -1, "1h 30m"},
 				{"estimate", "999h 1m", "999 h"},

@@ -15,6 +15,7 @@ type node struct {
 	name, help string
 	tool       *tool.Tool
 	children   []*node
+	all        []tool.Tool // for the help that names another
 }
 
 func (c Commands) tree() *node {
@@ -29,7 +30,7 @@ func (c Commands) tree() *node {
 			}
 			at = at.children[found]
 		}
-		at.tool, at.help = &c.Tools[i], t.Description
+		at.tool, at.all, at.help = &c.Tools[i], c.Tools, tool.ForShell(t.Description, c.Tools)
 	}
 	return root
 }
@@ -46,7 +47,9 @@ func (n *node) structType(args []string) reflect.Type {
 		fields = append(fields, reflect.StructField{Name: "F" + strconv.Itoa(len(fields)), Type: t, Tag: reflect.StructTag(tag)})
 	}
 	if n.tool != nil {
-		for _, p := range n.tool.InShell().Params() {
+		params := n.tool.InShell().Params()
+		for _, p := range params {
+			p.Help = tool.ForShell(p.HelpInShell(params), n.all)
 			add(holder(p), flagTag(p))
 		}
 		return reflect.StructOf(fields)

@@ -46,9 +46,13 @@ func (ps *Problems) Add(place string, err error) {
 	case err == nil:
 	case len(ps.found) == mostProblems:
 		ps.dropped++
-	case place == "" || !slices.ContainsFunc(ps.found, func(p problem) bool { return p.place == place }):
+	case place == "" || !ps.at(place):
 		ps.found = append(ps.found, problem{place, err})
 	}
+}
+
+func (ps *Problems) at(place string) bool {
+	return slices.ContainsFunc(ps.found, func(p problem) bool { return p.place == place })
 }
 
 // Has reports whether there is a problem at a place, or inside it.

@@ -59,6 +59,9 @@ func (r resolution[E]) resolve(ctx context.Context, v reflect.Value, at string, 
 			if ofRows {
 				place = Place(at, i, "")
 			}
+			if ofRows && r.rows.at(place) { // it was not decoded
+				continue
+			}
 			err = r.resolve(ctx, v.Index(i), place, inRow || ofRows)
 		}
 	case reflect.Struct:

@@ -10,14 +10,14 @@ import (
 
 type commandsKey struct{}
 
-// WithCommands tells [Name] which tools a shell has as commands.
+// WithCommands says which tools a shell has as commands, so that [Name], notes and errors spell them as such.
 func WithCommands(ctx context.Context, tools []Tool) context.Context {
 	return context.WithValue(ctx, commandsKey{}, tools)
 }
 
 // Name spells a tool for the caller: clickup_task_get for a model, and `task get` in a shell.
 func Name(ctx context.Context, name string) string {
-	tools, _ := ctx.Value(commandsKey{}).([]Tool)
+	tools := commandsOf(ctx)
 	if i := slices.IndexFunc(tools, func(t Tool) bool { return t.Name == name }); i >= 0 {
 		return "`" + tools[i].Command + "`"
 	}
@@ -58,4 +58,86 @@ func ArgWith(ctx context.Context, name string, value any) string {
 func isPlainWord(text string) bool {
 	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_.,:/@+="
 	return text != "" && strings.Trim(text, plain) == ""
+}
+
+// ForShell respells the tools that a text names as their commands: "use task_get" becomes
+// "use `task get`". A tool's name may lack its first word. Quoted text is someone's own, and stays.
+func ForShell(text string, tools []Tool) string {
+	return respell(text, func(word string) string {
+		for _, t := range tools {
+			if _, short, _ := strings.Cut(t.Name, "_"); t.Name == word || short == word && strings.HasPrefix(short, strings.ReplaceAll(t.Group, "-", "_")+"_") {
+				return "`" + t.Command + "`"
+			}
+		}
+		return word
+	})
+}
+
+// HelpInShell is the argument's help with the other arguments that it names spelled as flags.
+func (p Param) HelpInShell(others []Param) string {
+	return respell(p.Help, func(word string) string {
+		if i := indexOf(others, word); i >= 0 {
+			return others[i].label()
+		}
+		return word
+	})
+}
+
+// respell passes each unquoted word that has an underscore through spell.
+func respell(text string, spell func(word string) string) string {
+	if !strings.Contains(text, "_") {
+		return text
+	}
+	var out strings.Builder
+	quoted := false
+	for piece := range strings.SplitAfterSeq(text, " ") {
+		if word := strings.Trim(piece, " \n().,;:?"); !quoted && strings.Contains(word, "_") {
+			piece = strings.Replace(piece, word, spell(word), 1)
+		}
+		if quotes := strings.Count(piece, `"`) - strings.Count(piece, `\"`); quotes%2 == 1 {
+			quoted = !quoted
+		}
+		out.WriteString(piece)
+	}
+	return out.String()
+}
+
+// notingForCaller returns a context whose notes are respelled, if the call comes from a shell.
+func notingForCaller(ctx context.Context) context.Context {
+	host, tools := hostOf(ctx), commandsOf(ctx)
+	note := host.Note
+	if tools == nil || note == nil {
+		return ctx
+	}
+	host.Note = func(message string) { note(ForShell(message, tools)) }
+	return WithHost(ctx, host)
+}
+
+// errorForCaller respells an error and its hint, if the call comes from a shell.
+func errorForCaller(ctx context.Context, err error) error {
+	tools := commandsOf(ctx)
+	if err == nil || tools == nil {
+		return err
+	}
+	text, hint := ForShell(err.Error(), tools), ForShell(Hint(err), tools)
+	if text == err.Error() && hint == Hint(err) {
+		return err
+	}
+	return respelledError{rewordedError{text, err}, hint}
+}
+
+type respelledError struct {
+	rewordedError
+	hint string
+}
+
+func (e respelledError) Hint() string { return e.hint }
+
+// commandsOf returns nil unless a command is being called. A command may serve tools to a model, under its own context.
+func commandsOf(ctx context.Context) []Tool {
+	if !IsCommand(ctx) {
+		return nil
+	}
+	tools, _ := ctx.Value(commandsKey{}).([]Tool)
+	return tools
 }

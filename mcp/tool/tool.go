@@ -205,6 +205,7 @@ func (t Tool) Columns() []string { return splitFields(t.form.columns) }
 // Call decodes a JSON object of arguments, resolves them and runs the handler. A listing
 // is fetched only as its result is written, so ctx must last until then.
 func (t Tool) Call(ctx context.Context, arguments json.RawMessage) (Result, error) {
+	ctx = notingForCaller(context.WithValue(ctx, formKey{}, t.form))
 	params := t.form.parameters()
 	if t.form.fault != nil {
 		return Result{}, fmt.Errorf("tool %q: %w", t.Name, t.form.fault)
@@ -212,7 +213,7 @@ func (t Tool) Call(ctx context.Context, arguments json.RawMessage) (Result, erro
 	args, d := reflect.New(t.form.args), decoder{shell: t.form.shell, writes: t.form.writes}
 	d.decode(params, arguments, args.Elem())
 	if !d.problems.onlyInRows() { // bad rows wait, to be reported with the rows that do not resolve
-		return Result{}, d.problems.Err()
+		return Result{}, errorForCaller(ctx, d.problems.Err())
 	}
 	if t.relay != nil {
 		result, err := (*t.relay)(context.WithValue(ctx, formKey{}, t.form), t.Name, arguments)
@@ -220,11 +221,10 @@ func (t Tool) Call(ctx context.Context, arguments json.RawMessage) (Result, erro
 		return result, err
 	}
 	noteKept(ctx, params, d.kept)
-	ctx = context.WithValue(ctx, formKey{}, t.form)
 	result, err := t.form.run(context.WithValue(ctx, classKey{}, t.Class), args.Interface(), &d.problems)
 	result.Columns = append(t.Columns(), result.Columns...)
 	result.fields = splitFields(d.fields...)
-	return result, err
+	return result, errorForCaller(ctx, err)
 }
 
 func splitFields(lists ...string) []string {

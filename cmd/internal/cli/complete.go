@@ -13,7 +13,7 @@ import (
 	"github.com/clickcrew/clickcrew/mcp/tool"
 )
 
-// complete prints what may follow words and begins with current. It reads no config and sends no request.
+// complete prints what may follow words and begins with current. It sends no request.
 func complete(a *app.App, commands kongtool.Commands, current string, words []string) error {
 	// Bash makes three words of --output=csv, and other shells one.
 	words = slices.DeleteFunc(words, func(word string) bool { return word == "=" })
@@ -36,8 +36,9 @@ func complete(a *app.App, commands kongtool.Commands, current string, words []st
 		params = commands.Tools[i].InShell().Params()
 	}
 	var out strings.Builder
-	for _, c := range candidates(node, params, current, words) {
-		if strings.HasPrefix(c.word, current) {
+	values := func(p tool.Param) []string { return namesFor(a, command, p, words) }
+	for _, c := range candidates(node, params, values, current, words) {
+		if strings.HasPrefix(strings.ToLower(c.word), strings.ToLower(unquoted(current))) {
 			summary, _, _ := strings.Cut(c.help, ". ")
 			fmt.Fprintf(&out, "%s%s\t%s\n", joined, c.word, summary)
 		}
@@ -48,14 +49,15 @@ func complete(a *app.App, commands kongtool.Commands, current string, words []st
 
 type candidate struct{ word, help string }
 
-func candidates(node *kong.Node, params []tool.Param, current string, words []string) (found []candidate) {
+func candidates(node *kong.Node, params []tool.Param, values func(tool.Param) []string, current string, words []string) (found []candidate) {
 	flags := slices.Concat(node.AllFlags(true)...)
 	awaiting := slices.IndexFunc(flags, func(f *kong.Flag) bool {
-		return len(words) > 0 && words[len(words)-1] == "--"+f.Name && !f.IsBool()
+		isLast := func(name string) bool { return len(words) > 0 && words[len(words)-1] == "--"+name }
+		return (isLast(f.Name) || slices.ContainsFunc(f.Aliases, isLast)) && !f.IsBool()
 	})
 	switch {
 	case awaiting >= 0:
-		for _, value := range flagValues(flags[awaiting].Name, params) {
+		for _, value := range flagValues(flags[awaiting].Name, params, values) {
 			found = append(found, candidate{word: value})
 		}
 	case strings.HasPrefix(current, "-"):
@@ -67,26 +69,29 @@ func candidates(node *kong.Node, params []tool.Param, current string, words []st
 			found = append(found, candidate{child.Name, child.Help})
 		}
 		for _, p := range params {
-			for _, value := range p.Enum {
-				if p.Positional != "" {
-					found = append(found, candidate{value, p.Help})
-				}
+			if p.Positional == "" {
+				continue
+			}
+			for _, value := range values(p) {
+				found = append(found, candidate{value, p.Help})
 			}
 		}
 	}
 	return found
 }
 
-func flagValues(flag string, params []tool.Param) []string {
+func flagValues(flag string, params []tool.Param, values func(tool.Param) []string) []string {
 	switch flag {
 	case "output":
 		return []string{string(compact.Table), string(compact.JSON), string(compact.JSONCompact), string(compact.CSV), string(compact.Dense)}
+	case "lists":
+		return values(tool.Param{Name: flag})
 	case "backend":
 		return []string{app.ClickUp, app.Board}
 	}
 	for _, p := range params {
 		if slices.Contains(p.Flags, flag) {
-			return p.Enum
+			return values(p)
 		}
 	}
 	return nil

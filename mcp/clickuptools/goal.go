@@ -98,7 +98,7 @@ var goalCreate = def[goalCreateArgs]{
 type goalUpdateArgs struct {
 	goalArgs
 	Name         *string `json:"name" clear:"-" help:"New name"`
-	Due          *date   `json:"due_date" clear:""`
+	Due          *date   `json:"due_date" clear:"-"`
 	Description  *string `json:"description" clear:"" file:"" help:"Details"`
 	Color        *string `json:"color" clear:"-" mcp:"-" help:"Colour, as #rrggbb"`
 	AddOwners    people  `json:"add_owner" mcp:"-"`
@@ -161,7 +161,7 @@ type goalUpdateKeyResultArgs struct {
 	Current *float64 `json:"steps_current" clear:"0" help:"Value now"`
 	Note    *string  `json:"note" clear:"" help:"Progress note"`
 	Name    *string  `json:"name" clear:"-" help:"New name"`
-	Unit    *string  `json:"unit" clear:"" help:"New unit"`
+	Unit    *string  `json:"unit" clear:"-" help:"New unit"`
 }
 
 var goalUpdateKeyResult = def[goalUpdateKeyResultArgs]{

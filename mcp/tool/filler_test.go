@@ -45,7 +45,7 @@ func echo[A any](class tool.Class) tool.Tool {
 	}.Bind(tool.Constant(struct{}{}))
 }
 
-func call(t *testing.T, called tool.Tool, arguments string) (text, notes string, err error) {
+func callTool(t *testing.T, called tool.Tool, arguments string) (text, notes string, err error) {
 	t.Helper()
 	ctx := tool.WithHost(t.Context(), tool.Host{Note: func(note string) { notes += note }})
 	result, err := called.Call(ctx, json.RawMessage(arguments))
@@ -91,7 +91,7 @@ func TestTheRuleForFiller(t *testing.T) {
 		{`"tags":[],"steps":[{"name":"a","due":""}]`, `"steps":[{"name":"a"}]`, "steps[0].due"},
 		{`"due":"","steps":[{"name":"a","done":""}]`, `"steps":[{"name":"a"}]`, "due"},
 	} {
-		got, note, err := call(t, echo[edit](tool.Write), withID(c.sent))
+		got, note, err := callTool(t, echo[edit](tool.Write), withID(c.sent))
 		require.NoError(t, err, c.sent)
 		assert.JSONEq(t, withID(c.want), got, c.sent)
 		if c.kept == "" {
@@ -108,13 +108,13 @@ func TestClearRefusesWhatItCannotDo(t *testing.T) {
 		`{"id":"1","clear":["due"],"due":"friday"}`: "due: it has a new value, and clear names it too: choose one",
 		`{"id":"","title":""}`:                      "Missing required parameter: id",
 	} {
-		_, _, err := call(t, echo[edit](tool.Write), sent)
+		_, _, err := callTool(t, echo[edit](tool.Write), sent)
 		require.EqualError(t, err, want)
 	}
 }
 
 func TestAReadingToolTakesZerosAsFillerAndHasNothingToClear(t *testing.T) {
-	got, note, err := call(t, echo[edit](tool.Read), `{"id":"1","tags":[],"points":0,"archived":false}`)
+	got, note, err := callTool(t, echo[edit](tool.Read), `{"id":"1","tags":[],"points":0,"archived":false}`)
 	require.NoError(t, err)
 	require.JSONEq(t, `{"id":"1"}`, got)
 	require.Empty(t, note)
@@ -123,12 +123,12 @@ func TestAReadingToolTakesZerosAsFillerAndHasNothingToClear(t *testing.T) {
 
 func TestWhatIsTypedInAShellIsNeverFiller(t *testing.T) {
 	command := echo[edit](tool.Write).InShell()
-	got, note, err := call(t, command, `{"id":"1","title":"New","description":"","priority":"","archived":"false","clear":["due"]}`)
+	got, note, err := callTool(t, command, `{"id":"1","title":"New","description":"","priority":"","archived":"false","clear":["due"]}`)
 	require.NoError(t, err)
 	require.JSONEq(t, `{"id":"1","title":"New","description":"","archived":false,"due":""}`, got)
 	require.Empty(t, note)
 	for value, want := range map[string]string{"0": "--limit: must be at least 1, not 0", "": `--limit: want a number, not ""`} {
-		_, _, err = call(t, command, `{"id":"1","limit":"`+value+`"}`)
+		_, _, err = callTool(t, command, `{"id":"1","limit":"`+value+`"}`)
 		require.EqualError(t, err, want)
 	}
 }

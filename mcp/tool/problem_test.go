@@ -42,7 +42,7 @@ const badPlan = `{"tasks":[{"title":"a","owner":"Zed"},{"hours":"x"},"{\"title\"
 
 func TestEveryBadRowIsReportedAtOnce(t *testing.T) {
 	lookUps := 0
-	_, _, err := call(t, tool.Def[*int, plan]{Run: func(context.Context, *int, plan) (tool.Result, error) {
+	_, _, err := callTool(t, tool.Def[*int, plan]{Run: func(context.Context, *int, plan) (tool.Result, error) {
 		t.Error("the handler ran")
 		return tool.Result{}, nil
 	}}.Bind(tool.Constant(&lookUps)), badPlan)
@@ -59,7 +59,7 @@ func TestAHandlerAddsItsOwnProblems(t *testing.T) {
 		plan
 		Problems tool.Problems `json:"-"`
 	}
-	_, _, err := call(t, tool.Def[*int, checkedPlan]{Run: func(_ context.Context, _ *int, a checkedPlan) (tool.Result, error) {
+	_, _, err := callTool(t, tool.Def[*int, checkedPlan]{Run: func(_ context.Context, _ *int, a checkedPlan) (tool.Result, error) {
 		for i, task := range a.Tasks {
 			if !a.Problems.Has(tool.Place("tasks", i, "")) {
 				a.Problems.Add(tool.Place("tasks", i, "title"), fmt.Errorf("%q is taken", task.Title))
@@ -84,7 +84,7 @@ func TestErrorsQuoteLittleOfTheInput(t *testing.T) {
 		Word wordy `json:"word"`
 	}
 	for _, sent := range []string{`"word":"…"`, `"word":"Z…"`, `"…":1`, `"count":"…"`, `"count":-…`, `"points":-0.…e999999`, `"done":"…"`, `"mode":"…"`, `"custom":["…"]`, `"estimates":["…"]`, `"list_id":["…"]`} {
-		_, _, err := call(t, echo[args](tool.Write), `{"name":"x",`+strings.Replace(sent, "…", strings.Repeat("7", 300), 1)+`}`)
+		_, _, err := callTool(t, echo[args](tool.Write), `{"name":"x",`+strings.Replace(sent, "…", strings.Repeat("7", 300), 1)+`}`)
 		require.Error(t, err, sent)
 		require.LessOrEqual(t, strings.Count(err.Error(), "7"), 200, sent)
 		if strings.HasPrefix(sent, `"word"`) {

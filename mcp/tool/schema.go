@@ -101,9 +101,6 @@ func (p *Param) readSchema(object *jsonschema.Schema) error {
 	if item.Pattern != "" {
 		p.pattern, err = regexp.Compile(item.Pattern)
 	}
-	if _, unreadable := cmp.Or(item.Minimum, "0").Float64(); unreadable != nil {
-		return fmt.Errorf("its least value, %q, is no number", item.Minimum)
-	}
 	return cmp.Or(err, p.checkKeywordsTaken())
 }
 
@@ -146,6 +143,8 @@ func checkPortable(s *jsonschema.Schema) error {
 	case cmp.Or(s.Not, s.If, s.Contains, s.PropertyNames) != nil || cmp.Or(s.MinProperties, s.MaxProperties) != nil ||
 		len(s.PrefixItems)+len(s.PatternProperties)+len(s.DependentSchemas)+len(s.DependentRequired) > 0:
 		return errors.New("the schema has a condition that calls are not checked against: check it in the handler")
+	case !canBeWritten(s):
+		return errors.New("a bound, default or example of its schema is not JSON")
 	case s.Type == "array" && s.Items == nil, s.Type == "object" && s.Properties == nil:
 		return errors.New("some hosts refuse an array without items, or an object without properties")
 	case s.Type == "array":
@@ -158,6 +157,16 @@ func checkPortable(s *jsonschema.Schema) error {
 		}
 	}
 	return nil
+}
+
+// canBeWritten tries only the keywords that could fail, since writing whole schemas is slow.
+func canBeWritten(s *jsonschema.Schema) bool {
+	bounds := [...]json.Number{s.Minimum, s.Maximum, s.ExclusiveMinimum, s.ExclusiveMaximum, s.MultipleOf}
+	if cmp.Or(bounds[:]...) == "" && s.Default == nil && len(s.Enum)+len(s.Examples)+len(s.Extras) == 0 {
+		return true
+	}
+	_, err := json.Marshal([]any{bounds, s.Default, s.Enum, s.Examples, s.Extras})
+	return err == nil
 }
 
 // advertised is a copy of a schema for hosts. Some refuse an enum of anything but strings, so that moves to the description.

@@ -54,7 +54,7 @@ func TestTheSchemaHonoursBothKindsOfTag(t *testing.T) {
 }
 
 func TestCallsAreHeldToTheSchema(t *testing.T) {
-	got, _, err := call(t, echo[review](tool.Write), `{"title":"éééé","stars":"5","step":0.3,"kinds":["BUG"],"colour":"#00ff00","done":100}`)
+	got, _, err := callTool(t, echo[review](tool.Write), `{"title":"éééé","stars":"5","step":0.3,"kinds":["BUG"],"colour":"#00ff00","done":100}`)
 	require.NoError(t, err)
 	require.JSONEq(t, `{"title":"éééé","stars":5,"step":0.3,"size":2,"kinds":["bug"],"colour":"#00ff00","done":100}`, got)
 
@@ -73,7 +73,7 @@ func TestCallsAreHeldToTheSchema(t *testing.T) {
 		`"lines":{"ref":"a","text":"words"}`: "lines[0].text: must have at most 3 characters",
 		`"stars":1`:                          "Missing required parameter: title",
 	} {
-		_, _, err := call(t, echo[review](tool.Write), "{"+sent+"}")
+		_, _, err := callTool(t, echo[review](tool.Write), "{"+sent+"}")
 		assert.ErrorContains(t, err, want)
 	}
 }
@@ -106,6 +106,9 @@ func TestValidateNamesTheToolAndItsMistake(t *testing.T) {
 		}](tool.Read),
 		`jsonschema:"maximum=5" means nothing for the type string`: echo[struct {
 			ID string `json:"id" jsonschema:"maximum=5"`
+		}](tool.Read),
+		"is not JSON": echo[struct {
+			Count int `json:"count" min:"one"`
 		}](tool.Read),
 		"error parsing regexp": echo[struct {
 			ID string `json:"id" jsonschema:"pattern=("`

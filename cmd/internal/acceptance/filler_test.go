@@ -41,7 +41,8 @@ func withFiller(call args, schema argumentSchema) (filled args, hasEmpty bool) {
 // fillerSamples are for the arguments that argumentSamples lacks, or has for another tool.
 var fillerSamples = map[string]string{
 	"any number": `3`, "any array": `["<other task>"]`, "any object": `{}`,
-	"list": `"<list>"`, "task": `"<task>"`, "page": `"<page>"`, "object_type": `"list"`,
+	"list": `"<list>"`, "task": `"<task>"`, "page": `"<doc>/<page>"`, "object_type": `"list"`,
+	"view_create scope_id": `"<space>"`, "view_create type": `"board"`,
 }
 
 // workingCall returns the shortest call to a tool that succeeds, or else its required arguments.
@@ -53,7 +54,7 @@ func (s *stage) workingCall(a *agent, name string, schema argumentSchema) (call 
 		if property.Enum != nil {
 			return json.RawMessage(`"` + property.Enum[0] + `"`)
 		}
-		return json.RawMessage(s.fill(cmp.Or(argumentSamples[short+" "+argument], argumentSamples[group+" "+argument],
+		return json.RawMessage(s.fill(cmp.Or(fillerSamples[short+" "+argument], argumentSamples[short+" "+argument], argumentSamples[group+" "+argument],
 			fillerSamples[argument], argumentSamples[argument], fillerSamples["any "+property.Type], argumentSamples["any "+property.Type])))
 	}
 	required := args{}
@@ -88,8 +89,11 @@ func TestEveryToolIgnoresFiller(t *testing.T) {
 		outcome := func(call args) []any {
 			s.reset(name)
 			got := a.try(name, call)
-			if !strings.HasPrefix(name, "clickup_") && !listed.Annotations.ReadOnlyHint && schema.Properties["clear"].Type == "" {
-				return []any{got.isError, len(s.writes())} // claims have random ids
+			switch {
+			case listed.Annotations.ReadOnlyHint:
+				return []any{got.isError, got.text}
+			case !strings.HasPrefix(name, "clickup_") && schema.Properties["clear"].Type == "":
+				return []any{got.isError, len(s.writes())} // the queue's ids are random
 			}
 			return []any{got.isError, got.text, s.sent(nil)}
 		}

@@ -8,6 +8,8 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/clickcrew/clickcrew/internal/match"
 )
 
 // Class is the most that a tool may do.
@@ -221,10 +223,18 @@ func (t Tool) Call(ctx context.Context, arguments json.RawMessage) (Result, erro
 		return result, err
 	}
 	noteKept(ctx, params, d.kept)
+	if t.Class != Read {
+		ctx = notingPartialNames(ctx)
+	}
 	result, err := t.form.run(context.WithValue(ctx, classKey{}, t.Class), args.Interface(), &d.problems)
 	result.Columns = append(t.Columns(), result.Columns...)
 	result.fields = splitFields(d.fields...)
 	return result, errorForCaller(ctx, err)
+}
+
+// notingPartialNames makes a write say the full name wherever it was given only a part of one.
+func notingPartialNames(ctx context.Context) context.Context {
+	return match.OnPartial(ctx, func(note string) { Notef(ctx, "%s", note) })
 }
 
 func splitFields(lists ...string) []string {

@@ -9,6 +9,8 @@ import (
 	"net/url"
 	"path"
 	"strings"
+
+	"github.com/clickcrew/clickcrew/internal/each"
 )
 
 const (
@@ -137,7 +139,7 @@ func (c *call) received(parentID, prefix string) []*attachment {
 		fail(http.StatusBadRequest, "GBUSED_005", "Over allocated storage")
 	}
 	files[0].name = cmp.Or(c.form.filename, files[0].name)
-	return each(files, func(file upload) *attachment { return c.newAttachment(parentID, file) })
+	return each.Of(files, func(file upload) *attachment { return c.newAttachment(parentID, file) })
 }
 
 func (c *call) attach(t *task, files ...*attachment) {
@@ -198,7 +200,7 @@ func getEntityAttachments(c *call) any {
 	} else {
 		files = f.files
 	}
-	return paged(c, each(files, c.entityAttachment), func(a entityAttachment) string { return a.ID })
+	return paged(c, each.Of(files, c.entityAttachment), func(a entityAttachment) string { return a.ID })
 }
 
 func uploadToEntity(c *call) any {

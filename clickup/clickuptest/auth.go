@@ -5,6 +5,8 @@ import (
 	"net/url"
 	"strings"
 	"unicode"
+
+	"github.com/clickcrew/clickcrew/internal/each"
 )
 
 const tokenPath = "/v2/oauth/token"
@@ -38,7 +40,7 @@ func (s *Server) newUser(name, email string) *user {
 }
 
 func initials(name string) string {
-	return string(each(window(strings.Fields(name), 0, 2), func(word string) rune { return unicode.ToUpper([]rune(word)[0]) }))
+	return string(each.Of(window(strings.Fields(name), 0, 2), func(word string) rune { return unicode.ToUpper([]rune(word)[0]) }))
 }
 
 func userID(u *user) int64 { return u.ID }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/clickcrew/clickcrew/internal/each"
 )
 
 func channelRoutes() routes {
@@ -71,7 +73,7 @@ func (c *call) chatUsers(users []*user) any {
 		Name     nullString `json:"name"`
 		Username nullString `json:"username"`
 	}
-	rows := each(users, func(u *user) chatUser { return chatUser{itoa(u.ID), u.Email, u.Initials, u.Username, u.Username} })
+	rows := each.Of(users, func(u *user) chatUser { return chatUser{itoa(u.ID), u.Email, u.Initials, u.Username, u.Username} })
 	return paged(c, rows, func(u chatUser) string { return u.ID })
 }
 
@@ -82,7 +84,7 @@ func getChannels(c *call) any {
 		return (types == "" || slices.Contains(strings.Split(types, ","), ch.Type)) && ch.Latest > since &&
 			(!c.flag("is_follower") || slices.Contains(ch.members, c.user))
 	})
-	return paged(c, each(channels, c.channelReply), func(ch channel) string { return ch.ID })
+	return paged(c, each.Of(channels, c.channelReply), func(ch channel) string { return ch.ID })
 }
 
 type channelBody struct {

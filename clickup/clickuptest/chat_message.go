@@ -3,6 +3,8 @@ package clickuptest
 import (
 	"slices"
 	"strings"
+
+	"github.com/clickcrew/clickcrew/internal/each"
 )
 
 func messageRoutes() routes {
@@ -79,7 +81,7 @@ func getSubtypes(c *call) any {
 }
 
 func (c *call) message() *message {
-	all := slices.Concat(each(c.channels(), func(ch *channel) []*message { return ch.messages })...)
+	all := slices.Concat(each.Of(c.channels(), func(ch *channel) []*message { return ch.messages })...)
 	return found(find(all, func(m *message) bool { return m.ID == c.params["message"] }), "Message")
 }
 
@@ -98,7 +100,7 @@ func (c *call) messageReply(m *message) message {
 // messages lists a channel or a thread, newest first.
 func (c *call) messages(ch *channel, parentID string) any {
 	thread := where(reversed(ch.messages), func(m *message) bool { return m.ParentID == parentID })
-	return paged(c, each(thread, c.messageReply), func(m message) string { return m.ID })
+	return paged(c, each.Of(thread, c.messageReply), func(m message) string { return m.ID })
 }
 
 type messageBody struct {

@@ -3,6 +3,8 @@ package clickuptest
 import (
 	"cmp"
 	"slices"
+
+	"github.com/clickcrew/clickcrew/internal/each"
 )
 
 func checklistRoutes() routes {
@@ -148,7 +150,7 @@ func (cl *checklist) nest(item *checklistItem, parentID string) {
 }
 
 func (cl *checklist) remove(item *checklistItem) {
-	for _, child := range each(item.Children, cl.item) {
+	for _, child := range each.Of(item.Children, cl.item) {
 		cl.remove(child)
 	}
 	cl.nest(item, "")

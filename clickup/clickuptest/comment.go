@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+
+	"github.com/clickcrew/clickcrew/internal/each"
 )
 
 const commentsPerPage = 25
@@ -78,7 +80,7 @@ func (c *call) comment() *comment {
 // thread returns the comments that a read shows, oldest first.
 func (c *call) thread(id string) []*comment {
 	cutoff := c.cutoff(c.lag.Comments)
-	versions := each(c.threads[id], func(cm *comment) *comment { return asOf(cm, cutoff) })
+	versions := each.Of(c.threads[id], func(cm *comment) *comment { return asOf(cm, cutoff) })
 	return where(versions, func(cm *comment) bool { return cm != nil && !cm.deleted })
 }
 
@@ -87,7 +89,7 @@ func (c *call) commentsReply(comments []*comment) any {
 		*comment
 		ReplyCount int `json:"reply_count"`
 	}
-	return keyed("comments", each(comments, func(cm *comment) reply { return reply{cm, len(c.thread(cm.ID))} }))
+	return keyed("comments", each.Of(comments, func(cm *comment) reply { return reply{cm, len(c.thread(cm.ID))} }))
 }
 
 // getComments pages only when it has both start and start_id, and never says where the end is.
@@ -118,7 +120,7 @@ func (c *call) changeComment(cm *comment, body commentBody) {
 		runs = append(runs, marshal(keyed("text", body.Text)))
 	}
 	if len(runs) > 0 {
-		cm.Runs, cm.Text = runs, strings.Join(each(runs, ws.runText), "")
+		cm.Runs, cm.Text = runs, strings.Join(each.Of(runs, ws.runText), "")
 	}
 	if body.Assignee.set {
 		cm.Assignee = ws.person(body.Assignee.value.integer)

@@ -3,6 +3,8 @@ package clickuptest
 import (
 	"cmp"
 	"slices"
+
+	"github.com/clickcrew/clickcrew/internal/each"
 )
 
 // There are no routes to rename or delete a doc. ClickUp does not document the one that deletes a page.
@@ -83,11 +85,11 @@ func (d *doc) children(parentID string, depth int64) []*page {
 func (c *call) pageDepth() int64 { return cmp.Or(c.number("max_page_depth", -1), 1) }
 
 func (d *doc) outline(parentID string, depth int64) []pageOutline {
-	return each(d.children(parentID, depth), func(p *page) pageOutline { return pageOutline{p.pageHead, d.outline(p.ID, depth-1)} })
+	return each.Of(d.children(parentID, depth), func(p *page) pageOutline { return pageOutline{p.pageHead, d.outline(p.ID, depth-1)} })
 }
 
 func (c *call) pageTree(d *doc, parentID string, depth int64) []page {
-	return each(d.children(parentID, depth), func(p *page) page {
+	return each.Of(d.children(parentID, depth), func(p *page) page {
 		r := c.pageReply(p)
 		r.Pages = c.pageTree(d, p.ID, depth-1)
 		return r

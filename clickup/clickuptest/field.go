@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"net/http"
 	"slices"
+
+	"github.com/clickcrew/clickcrew/internal/each"
 )
 
 func fieldRoutes() routes {
@@ -115,7 +117,7 @@ type fieldValue struct {
 }
 
 func (t *task) fieldValues() []fieldValue {
-	return each(t.fields(), func(f *field) fieldValue { return fieldValue{f, t.values[f]} })
+	return each.Of(t.fields(), func(f *field) fieldValue { return fieldValue{f, t.values[f]} })
 }
 
 // getFields gives a list every field that it can use, and other places only their own.
@@ -134,11 +136,11 @@ func getFields(c *call) any {
 	if in.kind == kindList {
 		fields = in.allFields()
 	}
-	return keyed("fields", each(fields, func(f *field) reply {
+	return keyed("fields", each.Of(fields, func(f *field) reply {
 		if !c.flag("include_applied_objects") {
 			return reply{field: f}
 		}
-		return reply{f, each(f.taskTypes, func(id int64) appliedObject { return appliedObject{taskTypeObject, id} })}
+		return reply{f, each.Of(f.taskTypes, func(id int64) appliedObject { return appliedObject{taskTypeObject, id} })}
 	}))
 }
 

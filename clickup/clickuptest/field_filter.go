@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/clickcrew/clickcrew/internal/each"
 )
 
 // fieldCondition is one element of the custom_fields filter.
@@ -27,7 +29,7 @@ func (o *operands) UnmarshalJSON(data []byte) error {
 		bounds := parse[map[string]json.RawMessage](data)
 		items = []json.RawMessage{bounds["low_value"], bounds["high_value"]}
 	}
-	*o = each(items, func(item json.RawMessage) string {
+	*o = each.Of(items, func(item json.RawMessage) string {
 		var text string
 		if json.Unmarshal(item, &text) != nil {
 			return string(item)
@@ -70,11 +72,11 @@ func (f *field) terms(value any) []string {
 	case []string:
 		return v
 	case []*user:
-		return each(v, func(u *user) string { return itoa(u.ID) })
+		return each.Of(v, func(u *user) string { return itoa(u.ID) })
 	case []relatedTask:
-		return each(v, func(r relatedTask) string { return r.ID })
+		return each.Of(v, func(r relatedTask) string { return r.ID })
 	case []*attachment:
-		return each(v, func(a *attachment) string { return a.ID })
+		return each.Of(v, func(a *attachment) string { return a.ID })
 	case progress:
 		return []string{v.Current.String()}
 	case location:

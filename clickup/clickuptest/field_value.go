@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/clickcrew/clickcrew/internal/each"
 )
 
 type fieldBody struct {
@@ -133,7 +135,7 @@ func validText(fieldType, text string) bool {
 func changeByID[T any](old any, raw json.RawMessage, id func(T) string, load func(string) T) any {
 	items, _ := old.([]T)
 	change := parse[delta[string]](raw)
-	added := each(without(change.Add, each(items, id)...), load)
+	added := each.Of(without(change.Add, each.Of(items, id)...), load)
 	return nilIfEmpty(where(slices.Concat(items, added), func(item T) bool { return !slices.Contains(change.Rem, id(item)) }))
 }
 

@@ -3,6 +3,8 @@ package clickuptest
 import (
 	"cmp"
 	"slices"
+
+	"github.com/clickcrew/clickcrew/internal/each"
 )
 
 func folderRoutes() routes {
@@ -106,14 +108,14 @@ func (c *call) folderReply(f *folder) folderReply {
 func getFolders(c *call) any {
 	in := c.place()
 	folders := where(c.folders, func(f *folder) bool { return f.within(in.id) && c.listed(&f.place) })
-	return keyed("folders", each(folders, c.folderReply))
+	return keyed("folders", each.Of(folders, c.folderReply))
 }
 
 func getFolder(c *call) any {
 	f := c.folder()
 	r := c.folderReply(f)
 	if c.flag("include_subfolders") {
-		r.Folders = each(c.subfolders(f), c.folderReply)
+		r.Folders = each.Of(c.subfolders(f), c.folderReply)
 	}
 	return r
 }

@@ -1,6 +1,10 @@
 package clickuptest
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/clickcrew/clickcrew/internal/each"
+)
 
 func goalRoutes() routes {
 	return routes{
@@ -71,7 +75,7 @@ func getGoals(c *call) any {
 	return struct {
 		Goals   []goal  `json:"goals"`
 		Folders [0]done `json:"folders"`
-	}{Goals: each(goals, func(g *goal) goal {
+	}{Goals: each.Of(goals, func(g *goal) goal {
 		row := *g
 		row.KeyResults, row.History = nil, nil
 		return row

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/clickcrew/clickcrew/internal/each"
 )
 
 func groupRoutes() routes {
@@ -39,7 +41,7 @@ func (ws *workspace) group(id string) *group {
 	return g
 }
 
-func (ws *workspace) groupsByID(ids []string) []*group { return without(each(ids, ws.group), nil) }
+func (ws *workspace) groupsByID(ids []string) []*group { return without(each.Of(ids, ws.group), nil) }
 
 func (c *call) group() (*workspace, *group) {
 	return owned(c, "Group", func(ws *workspace) *group {

@@ -3,6 +3,8 @@ package clickuptest
 import (
 	"cmp"
 	"slices"
+
+	"github.com/clickcrew/clickcrew/internal/each"
 )
 
 type keyResult struct {
@@ -63,7 +65,7 @@ func (c *call) measure(kr *keyResult) {
 
 func (c *call) keyResult() *keyResult {
 	_, kr := owned(c, "Key result", func(ws *workspace) *keyResult {
-		all := slices.Concat(each(ws.goals, func(g *goal) []*keyResult { return g.KeyResults })...)
+		all := slices.Concat(each.Of(ws.goals, func(g *goal) []*keyResult { return g.KeyResults })...)
 		return find(all, func(kr *keyResult) bool { return kr.ID == c.params["result"] })
 	})
 	return kr

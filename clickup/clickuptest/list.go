@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"net/http"
 	"slices"
+
+	"github.com/clickcrew/clickcrew/internal/each"
 )
 
 func listRoutes() routes {
@@ -120,7 +122,7 @@ func (c *call) listDetail(l *list) listDetail {
 	if r.OverrideStatuses {
 		group = "subcat_" + l.id
 	}
-	r.Statuses = each(l.statuses(), func(s *status) *status {
+	r.Statuses = each.Of(l.statuses(), func(s *status) *status {
 		grouped := *s
 		grouped.Group = group
 		return &grouped
@@ -145,7 +147,7 @@ func deleteList(c *call) any {
 func getLists(c *call) any {
 	in := c.place()
 	lists := where(c.lists, func(l *list) bool { return l.holder() == in && c.listed(&l.place) })
-	return keyed("lists", each(lists, c.listReply))
+	return keyed("lists", each.Of(lists, c.listReply))
 }
 
 // listBody has no folder_id: a list cannot be moved, and ClickUp ignores the key.

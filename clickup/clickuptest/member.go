@@ -3,6 +3,8 @@ package clickuptest
 import (
 	"cmp"
 	"strings"
+
+	"github.com/clickcrew/clickcrew/internal/each"
 )
 
 func memberRoutes() routes {
@@ -28,11 +30,11 @@ type customRole struct {
 
 func getCustomRoles(c *call) any {
 	ws := c.workspace()
-	return keyed("custom_roles", each(ws.roles, func(role *customRole) customRole {
+	return keyed("custom_roles", each.Of(ws.roles, func(role *customRole) customRole {
 		r := *role
 		if c.flag("include_members") {
 			holders := where(ws.members, func(m *member) bool { return m.customRole == &role.roleRef })
-			r.Members = each(holders, func(m *member) int64 { return m.ID })
+			r.Members = each.Of(holders, func(m *member) int64 { return m.ID })
 		}
 		return r
 	}))
@@ -98,11 +100,11 @@ func invite(c *call) any {
 		Custom    bool `json:"custom"`
 		Inherited int  `json:"inherited_role,omitempty"`
 	}
-	roles := each([]int{roleOwner, roleAdmin, roleMember, roleGuest}, func(id int) role { return role{roleRef: roleRef{int64(id), roleName(id)}} })
+	roles := each.Of([]int{roleOwner, roleAdmin, roleMember, roleGuest}, func(id int) role { return role{roleRef: roleRef{int64(id), roleName(id)}} })
 	return keyed("team", struct {
 		workspaceReply
 		Roles []role `json:"roles"`
-	}{ws.reply(), append(roles, each(ws.roles, func(r *customRole) role { return role{r.roleRef, true, r.Inherited} })...)})
+	}{ws.reply(), append(roles, each.Of(ws.roles, func(r *customRole) role { return role{r.roleRef, true, r.Inherited} })...)})
 }
 
 func updateMember(c *call) any {

@@ -1,6 +1,10 @@
 package clickuptest
 
-import "net/url"
+import (
+	"net/url"
+
+	"github.com/clickcrew/clickcrew/internal/each"
+)
 
 // The log forgets its oldest requests beyond either bound.
 const (
@@ -44,7 +48,7 @@ func (l *requestLog) add(c *call) *Request {
 func (s *Server) Requests() []Request {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return each(s.log.entries, func(r *Request) Request { return *r })
+	return each.Of(s.log.entries, func(r *Request) Request { return *r })
 }
 
 // Count returns how many logged requests match a method and a path pattern, given as in a [Fault].

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/clickcrew/clickcrew/internal/each"
 )
 
 // seed runs f as the owner of the workspace that holds the place with this id.
@@ -18,10 +20,10 @@ func (s *Server) seed(placeID string, f func(*call, *place)) {
 
 func (s *Server) places() []*place {
 	return slices.Concat(
-		each(s.workspaces, func(ws *workspace) *place { return &ws.place }),
-		each(s.spaces, func(sp *space) *place { return &sp.place }),
-		each(s.folders, func(f *folder) *place { return &f.place }),
-		each(s.lists, func(l *list) *place { return &l.place }),
+		each.Of(s.workspaces, func(ws *workspace) *place { return &ws.place }),
+		each.Of(s.spaces, func(sp *space) *place { return &sp.place }),
+		each.Of(s.folders, func(f *folder) *place { return &f.place }),
+		each.Of(s.lists, func(l *list) *place { return &l.place }),
 	)
 }
 
@@ -83,7 +85,9 @@ func (s *Server) AddWorkspace(name string, userIDs ...int64) (w Workspace) {
 	return w
 }
 
-func integers(ids []int64) []integer { return each(ids, func(id int64) integer { return integer(id) }) }
+func integers(ids []int64) []integer {
+	return each.Of(ids, func(id int64) integer { return integer(id) })
+}
 
 // AddList adds a list to a space or folder and returns its id. Given no statuses, it has its space's.
 func (s *Server) AddList(parentID, name string, statuses ...Status) (id string) {
@@ -128,7 +132,7 @@ func (c *call) seedValue(t *task, name string, value any) {
 	case string:
 		value = optionID(v)
 	case []string:
-		value = each(v, optionID)
+		value = each.Of(v, optionID)
 	}
 	c.setValue(t, f, fieldBody{Value: marshal(value)})
 }

@@ -3,6 +3,8 @@ package clickuptest
 import (
 	"cmp"
 	"time"
+
+	"github.com/clickcrew/clickcrew/internal/each"
 )
 
 // Task is a task as [Server.AddTask] takes it and [Server.Task] reports it. Only Name is required.
@@ -42,7 +44,7 @@ func (s *Server) AddTask(listID string, t Task) string { return s.AddTasks(listI
 func (s *Server) AddTasks(listID string, tasks ...Task) (ids []string) {
 	s.seed(listID, func(c *call, _ *place) {
 		l := c.listByID(listID)
-		ids = each(tasks, func(spec Task) string { return c.seedTask(l, spec).id })
+		ids = each.Of(tasks, func(spec Task) string { return c.seedTask(l, spec).id })
 	})
 	return ids
 }
@@ -71,7 +73,7 @@ func (c *call) seedTask(l *list, spec Task) *task {
 	for name, value := range spec.Fields {
 		c.seedValue(t, name, value)
 	}
-	blockers := each(spec.DependsOn, c.nativeTask)
+	blockers := each.Of(spec.DependsOn, c.nativeTask)
 	c.addTags(t, spec.Tags...)
 
 	c.saveTask(t)
@@ -96,11 +98,11 @@ func (s *Server) Task(id string) (Task, bool) {
 	out := Task{
 		ID: t.id, ListID: t.list.id, CustomID: t.customID, Name: t.name, Description: t.markdown, Status: t.status.Name,
 		Priority: int(t.priority), TypeID: int64(t.typeID), Creator: t.creator.ID, Archived: t.archived,
-		Assignees: each(t.assignees, userID), Estimate: time.Duration(t.estimate) * time.Millisecond,
+		Assignees: each.Of(t.assignees, userID), Estimate: time.Duration(t.estimate) * time.Millisecond,
 		Created: t.created.time(), Updated: t.updated.time(), Start: t.start.time(), Due: t.due.time(),
-		Tags:      each(where(t.tags, (*tag).exists), func(t *tag) string { return t.Name }),
-		Comments:  each((&call{Server: s, direct: true}).thread(id), func(cm *comment) string { return cm.Text }),
-		DependsOn: without(each(t.dependencies, func(d *dependency) string { return d.DependsOn }), id),
+		Tags:      each.Of(where(t.tags, (*tag).exists), func(t *tag) string { return t.Name }),
+		Comments:  each.Of((&call{Server: s, direct: true}).thread(id), func(cm *comment) string { return cm.Text }),
+		DependsOn: without(each.Of(t.dependencies, func(d *dependency) string { return d.DependsOn }), id),
 		Fields:    map[string]any{},
 	}
 	for _, g := range t.groups {
@@ -118,7 +120,7 @@ func (s *Server) Task(id string) (Task, bool) {
 		case int:
 			out.Fields[f.Name] = f.Config.Options[value].Name
 		case []string:
-			out.Fields[f.Name] = each(value, func(id string) string {
+			out.Fields[f.Name] = each.Of(value, func(id string) string {
 				return find(f.Config.Options, func(o *fieldOption) bool { return o.ID == id }).Label
 			})
 		default:

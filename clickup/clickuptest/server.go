@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"github.com/clickcrew/clickcrew/internal/sleep"
 )
 
 // maxBody bounds a JSON request. Uploads have a limit of their own.
@@ -186,13 +188,7 @@ func (c *call) serve(header http.Header) (out response) {
 
 // pause drops the connection if ctx ends, since merely returning would answer an empty 200.
 func pause(ctx context.Context, d time.Duration) {
-	if d > 0 {
-		select {
-		case <-time.After(d):
-		case <-ctx.Done():
-		}
-	}
-	if ctx.Err() != nil {
+	if sleep.For(ctx, d) != nil {
 		panic(http.ErrAbortHandler)
 	}
 }

@@ -3,6 +3,8 @@ package clickuptest
 import (
 	"net/http"
 	"slices"
+
+	"github.com/clickcrew/clickcrew/internal/each"
 )
 
 func sharingRoutes() routes {
@@ -31,9 +33,9 @@ type sharedList struct {
 func (c *call) sharedWith(m *member) *sharedItems {
 	shared := func(p *place) bool { return m.shared[p.id] != "" && !p.gone() }
 	return &sharedItems{
-		Tasks:   each(where(m.ws.tasks, func(t *task) bool { return m.shared[t.id] != "" && !t.gone() }), c.taskReply),
-		Folders: each(where(c.folders, func(f *folder) bool { return shared(&f.place) }), c.folderReply),
-		Lists: each(where(c.lists, func(l *list) bool { return shared(&l.place) }), func(l *list) sharedList {
+		Tasks:   each.Of(where(m.ws.tasks, func(t *task) bool { return m.shared[t.id] != "" && !t.gone() }), c.taskReply),
+		Folders: each.Of(where(c.folders, func(f *folder) bool { return shared(&f.place) }), c.folderReply),
+		Lists: each.Of(where(c.lists, func(l *list) bool { return shared(&l.place) }), func(l *list) sharedList {
 			r := c.listReply(l)
 			return sharedList{r, r.TaskCount}
 		}),

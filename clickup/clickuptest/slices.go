@@ -5,14 +5,6 @@ import "slices"
 // None of these changes its argument, which past versions of a task may share,
 // and none returns a nil slice, which would be sent as null.
 
-func each[T, R any](items []T, convert func(T) R) []R {
-	out := make([]R, len(items))
-	for i, item := range items {
-		out[i] = convert(item)
-	}
-	return out
-}
-
 func where[T any](items []T, keep func(T) bool) []T {
 	out := []T{}
 	for _, item := range items {

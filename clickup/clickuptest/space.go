@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"maps"
 	"net/http"
+
+	"github.com/clickcrew/clickcrew/internal/each"
 )
 
 func spaceRoutes() routes {
@@ -113,7 +115,7 @@ func (c *call) setPrivate(ws *workspace, id string, private bool) {
 func getSpaces(c *call) any {
 	ws := c.workspace()
 	spaces := where(c.spaces, func(sp *space) bool { return sp.ws == ws && c.listed(&sp.place) })
-	return keyed("spaces", each(spaces, (*space).reply))
+	return keyed("spaces", each.Of(spaces, (*space).reply))
 }
 
 func createSpace(c *call) any {

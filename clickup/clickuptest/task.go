@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"time"
+
+	"github.com/clickcrew/clickcrew/internal/each"
 )
 
 func taskRoutes() routes {
@@ -181,7 +183,7 @@ func getTask(c *call) any {
 	}
 	r := c.taskDetail(c.live(t))
 	if c.flag("include_subtasks") {
-		r.Subtasks = each(t.family()[1:], c.subtaskReply)
+		r.Subtasks = each.Of(t.family()[1:], c.subtaskReply)
 	}
 	return r
 }

@@ -1,6 +1,10 @@
 package clickuptest
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/clickcrew/clickcrew/internal/each"
+)
 
 func moveRoutes() routes {
 	return routes{
@@ -69,7 +73,7 @@ func moveTask(c *call) any {
 	}
 	demand(cmp.Or(mapped[t.status.ID], to.status(t.status.Name)) != nil,
 		"Status %q is not in the new list; send status_mappings", t.status.Name)
-	fields := each(body.Fields, t.field)
+	fields := each.Of(body.Fields, t.field)
 	if body.MoveFields && len(fields) == 0 {
 		fields = t.fields()
 	}
@@ -84,7 +88,7 @@ func moveTask(c *call) any {
 
 func mergeTasks(c *call) any {
 	target := c.nativeTask(c.params["task"])
-	sources := each(decode[struct {
+	sources := each.Of(decode[struct {
 		IDs []string `json:"source_task_ids"`
 	}](c).IDs, c.nativeTask)
 	demand(len(sources) > 0, "source_task_ids is required")

@@ -1,6 +1,10 @@
 package clickuptest
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/clickcrew/clickcrew/internal/each"
+)
 
 type priority struct {
 	ID         string `json:"id,omitempty"`
@@ -87,9 +91,9 @@ func (c *call) subtaskReply(t *task) subtaskReply {
 		Created:    t.created, Updated: t.updated, Closed: t.closed, Done: t.done, Due: t.due, Start: t.start,
 		Archived: t.archived, Creator: *t.creator, Points: t.points, Estimate: orNil(t.estimate), Spent: t.spent,
 		Assignees: orEmpty(t.assignees), GroupAssignees: orEmpty(t.groups), Watchers: orEmpty(t.watchers),
-		Checklists: each(t.checklists, c.checklistReply), Tags: where(t.tags, (*tag).exists), CustomFields: t.fieldValues(),
+		Checklists: each.Of(t.checklists, c.checklistReply), Tags: where(t.tags, (*tag).exists), CustomFields: t.fieldValues(),
 		Dependencies: orEmpty(t.dependencies), Links: orEmpty(t.links), URL: taskURL(t.id),
-		Locations: each(t.alsoIn, func(l *list) placeRef { return placeRef{ID: l.id, Name: l.name} }),
+		Locations: each.Of(t.alsoIn, func(l *list) placeRef { return placeRef{ID: l.id, Name: l.name} }),
 	}
 	r.Creator.Initials = ""
 	for above := t.parent; above != nil; above = above.parent {

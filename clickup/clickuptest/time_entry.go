@@ -5,6 +5,8 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+
+	"github.com/clickcrew/clickcrew/internal/each"
 )
 
 func timeEntryRoutes() routes {
@@ -101,7 +103,7 @@ func (c *call) recount(t *task) {
 // getTimeEntries is not paged. By default it has only the caller's last 30 days, and no running timer.
 func getTimeEntries(c *call) any {
 	ws := c.workspace()
-	scopes := without(each([]string{"space_id", "folder_id", "list_id", "task_id"}, c.query.Get), "")
+	scopes := without(each.Of([]string{"space_id", "folder_id", "list_id", "task_id"}, c.query.Get), "")
 	if len(scopes) > 1 {
 		fail(http.StatusBadRequest, "TIMEENTRY_065", "Only one location filter may be given")
 	}
@@ -118,7 +120,7 @@ func getTimeEntries(c *call) any {
 			(len(scopes) == 0 || e.task != nil && (e.task.id == scopes[0] || e.task.list.within(scopes[0]))) &&
 			(!c.query.Has("is_billable") || e.billable == c.flag("is_billable"))
 	})
-	return keyed("data", each(entries, c.timeEntryReply))
+	return keyed("data", each.Of(entries, c.timeEntryReply))
 }
 
 func getTimeEntry(c *call) any {
@@ -250,7 +252,7 @@ func tagTimeEntries(c *call) any {
 		Tags []tag
 	}](c)
 	demand(len(body.IDs) > 0 && len(body.Tags) > 0, "time_entry_ids and tags are required")
-	for _, e := range each(body.IDs, func(id string) *timeEntry {
+	for _, e := range each.Of(body.IDs, func(id string) *timeEntry {
 		return found(find(ws.timeEntries, func(e *timeEntry) bool { return e.id == id }), "Time entry")
 	}) {
 		c.retag(e, action, body.Tags)

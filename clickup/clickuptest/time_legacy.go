@@ -1,6 +1,10 @@
 package clickuptest
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/clickcrew/clickcrew/internal/each"
+)
 
 // The legacy endpoints show the same time entries as intervals on a task.
 
@@ -30,10 +34,10 @@ func getIntervals(c *call) any {
 	}
 	t := c.task()
 	entries := t.list.ws.timeOn(t)
-	people := with(nil, each(entries, func(e *timeEntry) *user { return e.user })...)
-	return keyed("data", each(people, func(u *user) tracked {
+	people := with(nil, each.Of(entries, func(e *timeEntry) *user { return e.user })...)
+	return keyed("data", each.Of(people, func(u *user) tracked {
 		own := where(entries, func(e *timeEntry) bool { return e.user == u })
-		return tracked{u, totalTime(own), each(own, func(e *timeEntry) interval {
+		return tracked{u, totalTime(own), each.Of(own, func(e *timeEntry) interval {
 			return interval{e.id, e.start, e.end, e.duration(), "clickup", e.at}
 		})}
 	}))

@@ -3,6 +3,8 @@ package clickuptest
 import (
 	"net/http"
 	"slices"
+
+	"github.com/clickcrew/clickcrew/internal/each"
 )
 
 func workspaceRoutes() routes {
@@ -109,7 +111,7 @@ func (ws *workspace) person(id integer) *user {
 }
 
 func (ws *workspace) people(ids []integer) []*user {
-	return with(nil, without(each(ids, ws.person), nil)...)
+	return with(nil, without(each.Of(ids, ws.person), nil)...)
 }
 
 // changePeople applies an update to a set of people. Removing a stranger does nothing.
@@ -165,7 +167,7 @@ type inviter struct {
 }
 
 func (ws *workspace) reply() workspaceReply {
-	return workspaceReply{ID: ws.id, Name: ws.name, Color: "#40BC86", Members: each(ws.members, (*member).reply)}
+	return workspaceReply{ID: ws.id, Name: ws.name, Color: "#40BC86", Members: each.Of(ws.members, (*member).reply)}
 }
 
 func (m *member) reply() memberReply {
@@ -183,7 +185,7 @@ func (m *member) reply() memberReply {
 }
 
 func getWorkspaces(c *call) any {
-	return keyed("teams", each(where(c.workspaces, c.belongsTo), (*workspace).reply))
+	return keyed("teams", each.Of(where(c.workspaces, c.belongsTo), (*workspace).reply))
 }
 
 func getSeats(c *call) any {
@@ -239,5 +241,5 @@ func membersWhoSee(id string, in *place) any {
 		} `json:"profileInfo"`
 	}
 	members := where(in.ws.members, func(m *member) bool { return m.sees(id, in) })
-	return keyed("members", each(members, func(m *member) profile { return profile{user: m.user} }))
+	return keyed("members", each.Of(members, func(m *member) profile { return profile{user: m.user} }))
 }

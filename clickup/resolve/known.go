@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/clickcrew/clickcrew/clickup"
+	"github.com/clickcrew/clickcrew/internal/each"
 )
 
 // Known is the names that earlier look-ups have seen, sorted and without repeats.
@@ -26,7 +27,7 @@ func (r *Resolver) Known(ctx context.Context, list string) Known {
 	// With the workspaces at hand, the look-ups that follow need no request.
 	if remembered(l, source[[]clickup.Workspace]{key: "workspaces"}) != nil {
 		members, _ := l.members(ctx) // there are none to offer until a workspace is chosen
-		known.People = each(members, func(u clickup.User) string { return cmp.Or(u.Username, u.Email) })
+		known.People = each.Of(members, func(u clickup.User) string { return cmp.Or(u.Username, u.Email) })
 	} else if !isID(l.workspace) {
 		return known
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/clickcrew/clickcrew/clickup"
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 )
 
@@ -125,10 +126,10 @@ type aclFlags struct {
 
 func aclFromFlags(ctx context.Context, f aclFlags) (aclUpdateArgs, error) {
 	change := aclChange{Private: f.Private, Entries: slices.Concat(
-		each(f.GrantUsers, func(g grant) aclEntry { return aclEntry{"user", g.who, g.level} }),
-		each(f.GrantGroups, func(g grant) aclEntry { return aclEntry{"group", g.who, g.level} }),
-		each(f.RevokeUsers, func(who string) aclEntry { return aclEntry{"user", who, clickup.AccessNone} }),
-		each(f.RevokeGroups, func(who string) aclEntry { return aclEntry{"group", who, clickup.AccessNone} }),
+		each.Of(f.GrantUsers, func(g grant) aclEntry { return aclEntry{"user", g.who, g.level} }),
+		each.Of(f.GrantGroups, func(g grant) aclEntry { return aclEntry{"group", g.who, g.level} }),
+		each.Of(f.RevokeUsers, func(who string) aclEntry { return aclEntry{"user", who, clickup.AccessNone} }),
+		each.Of(f.RevokeGroups, func(who string) aclEntry { return aclEntry{"group", who, clickup.AccessNone} }),
 	)}
 	if f.Body != "" {
 		if change.Private != nil || len(change.Entries) > 0 {

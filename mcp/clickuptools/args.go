@@ -9,6 +9,7 @@ import (
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/clickup/resolve"
 	dates "github.com/clickcrew/clickcrew/internal/date"
+	"github.com/clickcrew/clickcrew/internal/each"
 )
 
 // The types in this file are arguments that take what a person would say.
@@ -129,7 +130,7 @@ func (p *person) Resolve(ctx context.Context, c *call) error {
 
 type people []person
 
-func (ps people) ids() []int64 { return each(ps, func(p person) int64 { return p.ID }) }
+func (ps people) ids() []int64 { return each.Of(ps, func(p person) int64 { return p.ID }) }
 
 // date is zero for "none" and "", which clear a date in an update.
 type date struct {
@@ -216,12 +217,4 @@ func (p *priority) UnmarshalText(text []byte) error {
 	level, err := resolve.Priority(string(text))
 	*p = priority(level)
 	return err
-}
-
-func each[T, U any](items []T, convert func(T) U) []U {
-	var converted []U
-	for _, item := range items {
-		converted = append(converted, convert(item))
-	}
-	return converted
 }

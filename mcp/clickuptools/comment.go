@@ -14,6 +14,7 @@ import (
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/clickup/richtext"
 	"github.com/clickcrew/clickcrew/compact"
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 	"github.com/clickcrew/clickcrew/pagination"
 )
@@ -94,11 +95,11 @@ func (c *call) threadRow(ctx context.Context, comment clickup.Comment) (compact.
 	slices.Reverse(replies) // ClickUp gives the newest first, which settles those of one instant
 	slices.SortStableFunc(replies, func(a, b clickup.Comment) int { return a.Date.Compare(b.Date.Time) })
 	flat := compact.Options{Fields: strings.Split(commentColumns, ","), DateLayout: dateLayout, Zone: func() *time.Location { return c.names.Zone(ctx) }}
-	row.Computed = append(row.Computed, linesCell("replies", each(replies, func(reply clickup.Comment) string {
+	row.Computed = append(row.Computed, linesCell("replies", each.Of(replies, func(reply clickup.Comment) string {
 		cells := compact.Flatten(commentRow(reply), flat)
 		return fmt.Sprintf("%s, %s (%s): %s", cells[1].Text, cells[2].Text, cells[0].Text, cells[3].Text)
 	})))
-	whole, err := json.Marshal(each(replies, clickup.Comment.JSON))
+	whole, err := json.Marshal(each.Of(replies, clickup.Comment.JSON))
 	row.JSON = fmt.Appendf(nil, `%s,"replies":%s}`, bytes.TrimSuffix(bytes.TrimSpace(row.JSON), []byte("}")), whole)
 	return row, err
 }

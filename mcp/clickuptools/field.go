@@ -9,6 +9,7 @@ import (
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/clickup/resolve"
 	"github.com/clickcrew/clickcrew/compact"
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/internal/match"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 )
@@ -49,7 +50,7 @@ var fieldList = def[fieldListArgs]{
 
 // fieldRow has the options whole in a record, where callers look for their ids, and by name in a table.
 func fieldRow(field clickup.Field) compact.Row {
-	names := each(field.Config.Options, func(option clickup.FieldOption) string { return option.Name })
+	names := each.Of(field.Config.Options, func(option clickup.FieldOption) string { return option.Name })
 	options := compact.Cell{Key: "options", Text: strings.Join(names, ", "), JSON: rawAt(field, "type_config", "options")}
 	return compact.Row{JSON: field.JSON(), Computed: []compact.Cell{options}}
 }

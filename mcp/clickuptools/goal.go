@@ -8,6 +8,7 @@ import (
 
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/compact"
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 )
 
@@ -63,7 +64,7 @@ var goalGet = def[goalArgs]{
 	Columns:     goalColumns + ",description,owners?,key_results?",
 	Run: func(ctx context.Context, c *call, a goalArgs) (tool.Result, error) {
 		found, err := c.Goals.Get(ctx, a.Goal.ID)
-		results := linesCell("key_results", each(found.KeyResults, keyResultLine))
+		results := linesCell("key_results", each.Of(found.KeyResults, keyResultLine))
 		return tool.Rows(compact.Row{JSON: found.JSON(), Computed: []compact.Cell{results}}), err
 	},
 }
@@ -146,8 +147,8 @@ var goalAddKeyResult = def[goalAddKeyResultArgs]{
 	Run: func(ctx context.Context, c *call, a goalAddKeyResultArgs) (tool.Result, error) {
 		return one(c.Goals.AddKeyResult(ctx, a.Goal.ID, clickup.KeyResultCreate{
 			Name: a.Name, Type: a.Type, StepsStart: a.Start, StepsEnd: a.End, Unit: a.Unit, Owners: a.Owners.ids(),
-			Tasks:   each(a.Tasks, func(t nativeTask) clickup.TaskRef { return t.Ref }),
-			ListIDs: each(a.Lists, func(l list) string { return l.ID }),
+			Tasks:   each.Of(a.Tasks, func(t nativeTask) clickup.TaskRef { return t.Ref }),
+			ListIDs: each.Of(a.Lists, func(l list) string { return l.ID }),
 		}))
 	},
 }

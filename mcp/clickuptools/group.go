@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/clickcrew/clickcrew/clickup"
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 )
 
@@ -32,7 +33,7 @@ var groupList = def[groupListArgs]{
 	Description: "List user groups (Teams) and their members.",
 	Columns:     groupColumns,
 	Run: func(ctx context.Context, c *call, a groupListArgs) (tool.Result, error) {
-		return many(c.Groups.List(ctx, a.Workspace.ID, each(a.Groups, func(g userGroup) string { return g.ID })...))
+		return many(c.Groups.List(ctx, a.Workspace.ID, each.Of(a.Groups, func(g userGroup) string { return g.ID })...))
 	},
 }
 

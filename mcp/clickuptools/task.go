@@ -13,6 +13,7 @@ import (
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/clickup/resolve"
 	"github.com/clickcrew/clickcrew/compact"
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 )
 
@@ -101,10 +102,10 @@ func (c *call) detailCells(ctx context.Context, t clickup.Task) []compact.Cell {
 		{Key: "links", Text: strings.Join(linkedTo(t), ", ")},
 		lengthCell("tracked", t.TimeSpent),
 		linesCell("checklists", checklists),
-		linesCell("subtasks", each(t.Subtasks, func(sub clickup.Task) string {
+		linesCell("subtasks", each.Of(t.Subtasks, func(sub clickup.Task) string {
 			return fmt.Sprintf("[%s] %s (%s)", sub.Status.Name, sub.Name, sub.ID)
 		})),
-		linesCell("attachments", each(t.Attachments, func(file clickup.Attachment) string { return file.Title })),
+		linesCell("attachments", each.Of(t.Attachments, func(file clickup.Attachment) string { return file.Title })),
 	}
 }
 
@@ -193,7 +194,7 @@ func (c *call) hiddenByMove(ctx context.Context, t clickup.Task, listID string, 
 
 func noteHiddenFields(ctx context.Context, hidden []clickup.Field) {
 	if len(hidden) > 0 {
-		names := each(hidden, func(f clickup.Field) string { return strconv.Quote(f.Name) })
+		names := each.Of(hidden, func(f clickup.Field) string { return strconv.Quote(f.Name) })
 		tool.Notef(ctx, "The new list lacks these custom fields, so their values are now hidden: %s. To keep them, move the task back, then move it with %s.",
 			strings.Join(names, ", "), tool.ArgWith(ctx, "move_custom_fields", true))
 	}
@@ -223,8 +224,8 @@ var taskMerge = def[taskMergeArgs]{
 	Name: "clickup_task_merge", Group: "task", Class: tool.Destructive,
 	Description: "Merge duplicate tasks into one. The sources cease to exist.",
 	Run: func(ctx context.Context, c *call, a taskMergeArgs) (tool.Result, error) {
-		sources := each(a.Sources, func(t nativeTask) clickup.TaskRef { return t.Ref })
-		merged := strings.Join(each(sources, clickup.TaskRef.String), ", ")
+		sources := each.Of(a.Sources, func(t nativeTask) clickup.TaskRef { return t.Ref })
+		merged := strings.Join(each.Of(sources, clickup.TaskRef.String), ", ")
 		return done(c.Tasks.Merge(ctx, a.Task.Ref, sources...), "Merged %s into task %s", merged, a.Task.Ref)
 	},
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/clickup/resolve"
 	"github.com/clickcrew/clickcrew/clickup/tasksearch"
+	"github.com/clickcrew/clickcrew/internal/each"
 )
 
 // taskFilters is what the tasks of a list and of a workspace can both be chosen by.
@@ -51,9 +52,9 @@ func (c *call) finder() tasksearch.Finder { return tasksearch.New(c.Client, c.na
 // query returns what a listing asks for.
 func (s taskSelection) query(ctx context.Context, c *call) (tasksearch.Query, error) {
 	scope := resolve.Scope{
-		SpaceIDs:  each(s.Spaces, func(s space) string { return s.ID }),
-		FolderIDs: each(s.Folders, func(f folder) string { return f.ID }),
-		ListIDs:   each(s.Lists, func(l list) string { return l.ID }),
+		SpaceIDs:  each.Of(s.Spaces, func(s space) string { return s.ID }),
+		FolderIDs: each.Of(s.Folders, func(f folder) string { return f.ID }),
+		ListIDs:   each.Of(s.Lists, func(l list) string { return l.ID }),
 	}
 	q, err := s.queryIn(ctx, c, scope)
 	q.SpaceIDs, q.FolderIDs, q.ListIDs, q.Parent = scope.SpaceIDs, scope.FolderIDs, scope.ListIDs, s.Parent.Ref
@@ -73,9 +74,9 @@ func (s taskSelection) wholeQuery(ctx context.Context, c *call) (tasksearch.Quer
 func (f taskFilters) queryIn(ctx context.Context, c *call, scope resolve.Scope) (q tasksearch.Query, err error) {
 	q = tasksearch.Query{
 		Text: f.Query, Overdue: f.Overdue, Unassigned: f.Unassigned, Blocked: f.Blocked,
-		Priorities: each(f.Priorities, func(p priority) clickup.Priority { return clickup.Priority(p) }),
+		Priorities: each.Of(f.Priorities, func(p priority) clickup.Priority { return clickup.Priority(p) }),
 		TaskQuery: clickup.TaskQuery{
-			Assignees: f.Assignees.ids(), TypeIDs: each(f.Types, func(t taskType) int64 { return t.ID }),
+			Assignees: f.Assignees.ids(), TypeIDs: each.Of(f.Types, func(t taskType) int64 { return t.ID }),
 			DueAfter: f.DueAfter.start(), DueBefore: f.DueBefore.start(),
 			CreatedAfter: f.CreatedAfter.Time, CreatedBefore: f.CreatedBefore.Time,
 			UpdatedAfter: f.UpdatedAfter.Time, UpdatedBefore: f.UpdatedBefore.Time,

@@ -8,6 +8,7 @@ import (
 
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/clickup/resolve"
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/internal/jsonscan"
 	"github.com/clickcrew/clickcrew/internal/match"
 	"github.com/clickcrew/clickcrew/mcp/tool"
@@ -72,7 +73,7 @@ func (c *call) tagFor(ctx context.Context, t clickup.Task, name string) (string,
 }
 
 func tagOn(t clickup.Task, name string) (string, error) {
-	return match.Strings("tag of task "+t.ID, each(t.Tags, func(tag clickup.Tag) string { return tag.Name })).Exact(name)
+	return match.Strings("tag of task "+t.ID, each.Of(t.Tags, func(tag clickup.Tag) string { return tag.Name })).Exact(name)
 }
 
 type dependencyArgs struct {
@@ -173,7 +174,7 @@ var taskUnlink = def[linkArgs]{
 }
 
 func linkedTo(t clickup.Task) []string {
-	return each(t.Links, func(link clickup.TaskLink) string {
+	return each.Of(t.Links, func(link clickup.TaskLink) string {
 		if link.TaskID == t.ID {
 			return link.LinkID
 		}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/compact"
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/internal/jsonscan"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 	"github.com/clickcrew/clickcrew/pagination"
@@ -50,11 +51,11 @@ var taskTimeInStatus = def[timeInStatusArgs]{
 
 // bulkTimeInStatus keys its answer by the ids that were given, in whichever style they had to be sent.
 func (c *call) bulkTimeInStatus(ctx context.Context, tasks []task) (result tool.Result, err error) {
-	sent := each(tasks, func(t task) *clickup.TaskRef { return new(t.Ref) })
+	sent := each.Of(tasks, func(t task) *clickup.TaskRef { return new(t.Ref) })
 	if err := c.sameStyle(ctx, sent...); err != nil {
 		return result, err
 	}
-	found, err := c.Tasks.BulkTimeInStatus(ctx, each(sent, func(ref *clickup.TaskRef) clickup.TaskRef { return *ref })...)
+	found, err := c.Tasks.BulkTimeInStatus(ctx, each.Of(sent, func(ref *clickup.TaskRef) clickup.TaskRef { return *ref })...)
 	if err != nil {
 		return result, err
 	}
@@ -78,7 +79,7 @@ func statusTimeRows(taskID string, times clickup.TimeInStatus) []compact.Row {
 	if times.Current.Name != "" && !slices.ContainsFunc(statuses, isCurrent) {
 		statuses = append(statuses, times.Current)
 	}
-	return each(statuses, func(s clickup.StatusTime) compact.Row {
+	return each.Of(statuses, func(s clickup.StatusTime) compact.Row {
 		return compact.Row{JSON: s.JSON(), Computed: []compact.Cell{
 			{Key: "task_id", Text: taskID},
 			{Key: "current", Text: strconv.FormatBool(isCurrent(s))},
@@ -200,7 +201,7 @@ func (c *call) sendEstimates(ctx context.Context, send estimatesSender, t task, 
 	if err != nil {
 		return result, err
 	}
-	_, err = send(ctx, workspaceID, ref, each(shares, func(share estimateShare) clickup.Estimate {
+	_, err = send(ctx, workspaceID, ref, each.Of(shares, func(share estimateShare) clickup.Estimate {
 		return clickup.Estimate{UserID: share.Assignee.ID, Time: clickup.Duration(share.Time)}
 	})...)
 	result = tool.Messagef("Time estimates set on task %s", t.Ref)

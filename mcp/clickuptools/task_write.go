@@ -7,6 +7,7 @@ import (
 
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/clickup/resolve"
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 	"github.com/clickcrew/clickcrew/taskqueue"
 )
@@ -70,7 +71,7 @@ func (c *call) newTaskFields(ctx context.Context, listID string, given tool.Name
 	if err == nil {
 		edits, err = clickup.CollectFields(edits)
 	}
-	return each(edits, func(e clickup.FieldEdit) clickup.FieldSetting {
+	return each.Of(edits, func(e clickup.FieldEdit) clickup.FieldSetting {
 		return clickup.FieldSetting{ID: e.Field.ID, Value: *e.Value}
 	}), err
 }

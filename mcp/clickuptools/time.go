@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/clickcrew/clickcrew/clickup"
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 )
 
@@ -190,7 +191,7 @@ var timeHistory = def[timeEntryArgs]{
 		if tool.IsCommand(ctx) {
 			return many(changes, err)
 		}
-		data := append([]json.RawMessage{}, each(changes, clickup.TimeEntryChange.JSON)...)
+		data := append([]json.RawMessage{}, each.Of(changes, clickup.TimeEntryChange.JSON)...)
 		return tool.Result{Object: map[string][]json.RawMessage{"data": data}}, err
 	},
 }

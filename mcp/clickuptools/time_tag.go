@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/clickcrew/clickcrew/clickup"
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 )
 
@@ -33,7 +34,7 @@ var timeAddTags = def[timeTaggingArgs]{
 			return tool.Result{}, err
 		}
 		// ClickUp wants colours with each tag, so one that exists is sent with its own.
-		tags := each(a.Tags, func(name string) clickup.Tag {
+		tags := each.Of(a.Tags, func(name string) clickup.Tag {
 			if i := slices.IndexFunc(known, func(t clickup.Tag) bool { return strings.EqualFold(t.Name, name) }); i >= 0 {
 				return known[i]
 			}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/compact"
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 )
 
@@ -32,7 +33,7 @@ var webhookList = def[webhookListArgs]{
 	Run: func(ctx context.Context, c *call, a webhookListArgs) (tool.Result, error) {
 		hooks, err := c.Webhooks.List(ctx, a.Workspace.ID)
 		if !a.ShowSecrets {
-			hooks = each(hooks, clickup.Webhook.WithoutSecret)
+			hooks = each.Of(hooks, clickup.Webhook.WithoutSecret)
 		}
 		return rowsBy(webhookRow, limited(ctx, hooks, a.Limit)...), err
 	},

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/clickcrew/clickcrew/compact"
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 	"github.com/clickcrew/clickcrew/taskqueue"
 )
@@ -73,11 +74,11 @@ func viewList(l taskqueue.List) listView {
 func viewListDetail(l taskqueue.ListDetail) listView {
 	v := viewList(l.List)
 	v.CompleteTo, v.Labels = l.CompleteTo.Name, l.Labels
-	v.States = each(l.States, func(s taskqueue.State) stateView { return stateView{s.Name, s.Category} })
-	v.Types = each(l.Types, func(t taskqueue.TaskType) string { return t.Name })
-	v.CustomFields = each(l.Fields, func(f taskqueue.Field) listFieldView { return listFieldView{f.Name, f.Kind, f.Options} })
-	v.People = each(l.People, func(p taskqueue.Person) personView { return personView(p) })
-	v.Placeholders = each(active(l.Placeholders), placeholderName)
+	v.States = each.Of(l.States, func(s taskqueue.State) stateView { return stateView{s.Name, s.Category} })
+	v.Types = each.Of(l.Types, func(t taskqueue.TaskType) string { return t.Name })
+	v.CustomFields = each.Of(l.Fields, func(f taskqueue.Field) listFieldView { return listFieldView{f.Name, f.Kind, f.Options} })
+	v.People = each.Of(l.People, func(p taskqueue.Person) personView { return personView(p) })
+	v.Placeholders = each.Of(active(l.Placeholders), placeholderName)
 	return v
 }
 
@@ -105,7 +106,7 @@ var listLists = def[listListsArgs]{
 			if err != nil {
 				return tool.Result{}, err
 			}
-			views := each(lists, viewList)
+			views := each.Of(lists, viewList)
 			return answer(ctx, map[string][]listView{"lists": views}, views)
 		}
 		id, err := c.listID(ctx, a.List)

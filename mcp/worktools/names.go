@@ -11,10 +11,6 @@ import (
 	"github.com/clickcrew/clickcrew/taskqueue"
 )
 
-func invalid(format string, args ...any) error {
-	return fmt.Errorf("%w: %w", taskqueue.ErrInvalid, fmt.Errorf(format, args...))
-}
-
 // nameError is a name that matched nothing, or too much.
 type nameError struct {
 	error
@@ -159,7 +155,7 @@ func (n *names) personID(ctx context.Context, kind string, candidates []taskqueu
 		// A placeholder's whole name outranks a part of a person's.
 		placeholders := placeholderSet("placeholder", n.list.Placeholders)
 		if p, miss := placeholders.Find(name); miss == nil && (err != nil && !ambiguous(err) || placeholders.Has(name)) {
-			return "", invalid("%q is a placeholder, not a member: use placeholders, add_placeholders or remove_placeholders for it", p.Name)
+			return "", taskqueue.Invalidf("%q is a placeholder, not a member: use placeholders, add_placeholders or remove_placeholders for it", p.Name)
 		}
 		return person.ID, err
 	}

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/clickcrew/clickcrew/internal/each"
+	"github.com/clickcrew/clickcrew/internal/sleep"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 	"github.com/clickcrew/clickcrew/taskqueue"
 )
@@ -116,17 +118,15 @@ func (c *call) claimWithin(ctx context.Context, req taskqueue.ClaimRequest, wait
 	for pause := firstPause; ; pause = min(2*pause, longestPause) {
 		claim, err := c.claimer.Claim(ctx, req)
 		left := time.Until(end)
-		sleep := min(pause, left)
+		rest := min(pause, left)
 		if busy, ok := errors.AsType[*taskqueue.BusyError](err); ok && busy.RetryAfter < left {
-			sleep = max(sleep, busy.RetryAfter)
+			rest = max(rest, busy.RetryAfter)
 		} else if !errors.Is(err, taskqueue.ErrEmpty) || left <= 0 {
 			return claim, err
 		}
 		tool.Progressf(ctx, "waiting for a task, %.0f s more", left.Seconds())
-		select {
-		case <-ctx.Done():
-			return taskqueue.Claim{}, ctx.Err()
-		case <-time.After(sleep):
+		if err := sleep.For(ctx, rest); err != nil {
+			return taskqueue.Claim{}, err
 		}
 	}
 }
@@ -209,7 +209,7 @@ type holdView struct {
 }
 
 func (c *call) viewHolds(holds []taskqueue.Hold, parked bool) []holdView {
-	return each(holds, func(h taskqueue.Hold) holdView {
+	return each.Of(holds, func(h taskqueue.Hold) holdView {
 		return holdView{
 			refView: viewRef(h.Task), Holder: h.Holder.Name, Agent: h.Agent, Attempt: h.Attempt, Overdue: h.Overdue, Parked: parked,
 			Since: viewTime(h.Since, c.zone()), Expires: viewTime(h.Expires, c.zone()), Note: h.Note,

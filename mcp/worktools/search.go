@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/clickcrew/clickcrew/internal/date"
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/internal/match"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 	"github.com/clickcrew/clickcrew/taskqueue"
@@ -53,7 +54,7 @@ var listTasks = def[listTasksArgs]{
 		if page.NextCursor != "" {
 			more = "More remains. For the next page, repeat with --cursor " + page.NextCursor
 		}
-		views := each(page.Tasks, func(t taskqueue.Task) taskView { return viewTask(t, c.zone()) })
+		views := each.Of(page.Tasks, func(t taskqueue.Task) taskView { return viewTask(t, c.zone()) })
 		return answer(ctx, tasksView{views, page.NextCursor}, views, more)
 	},
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/internal/match"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 	"github.com/clickcrew/clickcrew/taskqueue"
@@ -103,7 +104,7 @@ func (c *call) create(ctx context.Context, listID, parent string, a newTaskArgs)
 		Estimate:       one(n, a.Estimate, parseEstimate),
 		Due:            one(n, a.Due, c.parseDue),
 		Fields:         n.fieldValues(a.CustomFields),
-		BlockedBy:      each(a.BlockedBy, strings.TrimSpace),
+		BlockedBy:      each.Of(a.BlockedBy, strings.TrimSpace),
 	}
 	if n.err != nil {
 		return tool.Result{}, n.err
@@ -172,7 +173,7 @@ var updateTask = def[updateTaskArgs]{
 			return tool.Result{}, n.err
 		}
 		if reflect.ValueOf(update).IsZero() {
-			return tool.Result{}, invalid("nothing to change: give a new value, such as title or state")
+			return tool.Result{}, taskqueue.Invalidf("nothing to change: give a new value, such as title or state")
 		}
 		task, err := c.tasks.UpdateTask(ctx, a.task(), update)
 		if err == nil {
@@ -213,7 +214,7 @@ func (n *names) update(ctx context.Context, task taskqueue.Task, a updateTaskArg
 
 func (n *names) delta(argument string, add, remove []string) taskqueue.Delta {
 	if n.err == nil && slices.ContainsFunc(add, func(item string) bool { return slices.Contains(remove, item) }) {
-		n.err = invalid("add_%s and remove_%s name the same one: choose", argument, argument)
+		n.err = taskqueue.Invalidf("add_%s and remove_%s name the same one: choose", argument, argument)
 	}
 	return taskqueue.Delta{Add: add, Remove: remove}
 }
@@ -233,7 +234,7 @@ var addComment = def[addCommentArgs]{
 		var lost error
 		if given(a.ClaimID) {
 			if c.claimer == nil {
-				return tool.Result{}, invalid("this board has no claims: leave claim_id out")
+				return tool.Result{}, taskqueue.Invalidf("this board has no claims: leave claim_id out")
 			}
 			if lost = c.claimer.Renew(ctx, a.task(), strings.TrimSpace(a.ClaimID)); lost != nil && !errors.Is(lost, taskqueue.ErrClaimLost) {
 				return tool.Result{}, lost

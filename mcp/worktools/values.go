@@ -121,11 +121,3 @@ func (c *call) parseField(field taskqueue.Field, text string) ([]string, error) 
 	}
 	return []string{text}, nil
 }
-
-func each[T, U any](items []T, convert func(T) U) []U {
-	converted := make([]U, len(items))
-	for i, item := range items {
-		converted[i] = convert(item)
-	}
-	return converted
-}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/clickcrew/clickcrew/compact"
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/internal/parse"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 	"github.com/clickcrew/clickcrew/pagination"
@@ -71,8 +72,8 @@ func TaskJSON(task taskqueue.Task, zone *time.Location) ([]byte, error) {
 func viewTask(t taskqueue.Task, zone *time.Location) taskView {
 	v := taskView{
 		ID: t.ID, Key: cmp.Or(t.Key, t.ID), Title: t.Title, State: t.State.Name, Labels: t.Labels, Type: t.Type.Name,
-		Assignees:    each(t.Assignees, func(p taskqueue.Person) string { return p.Name }),
-		Placeholders: each(t.Placeholders, placeholderName),
+		Assignees:    each.Of(t.Assignees, func(p taskqueue.Person) string { return p.Name }),
+		Placeholders: each.Of(t.Placeholders, placeholderName),
 		Estimate:     taskqueue.FormatEstimate(t.Estimate),
 		Due:          viewTime(t.Due.Time, zone),
 	}
@@ -87,7 +88,7 @@ func viewTask(t taskqueue.Task, zone *time.Location) taskView {
 		return v
 	}
 	v.Creator, v.Description, v.OlderComments = d.Creator.Name, d.Description, d.OlderComments
-	v.Subtasks, v.Blockers, v.Comments = each(d.Subtasks, viewRef), each(d.Blockers, viewRef), viewComments(d.Comments, zone)
+	v.Subtasks, v.Blockers, v.Comments = each.Of(d.Subtasks, viewRef), each.Of(d.Blockers, viewRef), viewComments(d.Comments, zone)
 	if d.Parent != nil {
 		v.Parent = viewRef(*d.Parent).Key
 	}
@@ -127,7 +128,7 @@ func viewField(f taskqueue.FieldValue) fieldView {
 }
 
 func viewComments(comments []taskqueue.Comment, zone *time.Location) []commentView {
-	return each(comments, func(c taskqueue.Comment) commentView {
+	return each.Of(comments, func(c taskqueue.Comment) commentView {
 		return commentView{Author: c.Author.Name, Created: viewTime(c.Created, zone), Text: c.Text, Replies: viewComments(c.Replies, zone)}
 	})
 }
@@ -145,11 +146,11 @@ func (v taskView) cells() []compact.Cell {
 func (r refView) line() string { return fmt.Sprintf("%s %s (%s)", r.Key, r.Title, r.State) }
 
 func (c commentView) line() string {
-	return strings.Join(append([]string{c.Author + ": " + c.Text}, each(c.Replies, commentView.line)...), "\n  ")
+	return strings.Join(append([]string{c.Author + ": " + c.Text}, each.Of(c.Replies, commentView.line)...), "\n  ")
 }
 
 func lines[T any](key string, items []T, line func(T) string) compact.Cell {
-	return compact.Cell{Key: key, Text: strings.Join(each(items, line), "\n")}
+	return compact.Cell{Key: key, Text: strings.Join(each.Of(items, line), "\n")}
 }
 
 // answer is object for a model and for JSON output, and rows for a shell's other

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/internal/match"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 	"github.com/clickcrew/clickcrew/taskqueue"
@@ -61,7 +62,7 @@ var listWikiPages = def[listPagesArgs]{
 		if err != nil {
 			return tool.Result{}, err
 		}
-		views := each(pages, c.viewPage)
+		views := each.Of(pages, c.viewPage)
 		return answer(ctx, map[string][]pageView{"pages": views}, views)
 	},
 }
@@ -138,8 +139,8 @@ func (c *call) wikiID(ctx context.Context, name string) (string, error) {
 		return wikis[0].ID, nil
 	}
 	const mostListed = 20
-	choices := each(wikis[:min(len(wikis), mostListed)], func(w taskqueue.WikiRef) string { return w.Name })
-	return "", invalid("there are %d wikis, so give wiki or parent; choose from: %s", len(wikis), strings.Join(choices, ", "))
+	choices := each.Of(wikis[:min(len(wikis), mostListed)], func(w taskqueue.WikiRef) string { return w.Name })
+	return "", taskqueue.Invalidf("there are %d wikis, so give wiki or parent; choose from: %s", len(wikis), strings.Join(choices, ", "))
 }
 
 type updatePageArgs struct {
@@ -156,11 +157,11 @@ var updateWikiPage = def[updatePageArgs]{
 	Run: func(ctx context.Context, c *call, a updatePageArgs) (tool.Result, error) {
 		update := taskqueue.PageUpdate{Title: a.Title, Content: a.Content, Append: a.Append}
 		if update == (taskqueue.PageUpdate{}) {
-			return tool.Result{}, invalid("nothing to change: give title, content or append")
+			return tool.Result{}, taskqueue.Invalidf("nothing to change: give title, content or append")
 		}
 		// As a flag it would replace the page with its content, and add the word.
 		if a.Content != nil && (a.Append == "true" || a.Append == "false") {
-			return tool.Result{}, invalid("append is the text to add, not a switch: give the text as append, or as content to replace the page")
+			return tool.Result{}, taskqueue.Invalidf("append is the text to add, not a switch: give the text as append, or as content to replace the page")
 		}
 		page, _, err := c.findPage(ctx, a.Page, "")
 		if err == nil {

@@ -138,7 +138,7 @@ func (d def[A]) Bind(provide tool.Provider[*call]) tool.Tool {
 	d.Overwrites = d.Class == tool.Write && !onlyAdds(d.Name)
 	d.Run = func(ctx context.Context, c *call, args A) (tool.Result, error) {
 		if c.confined && writesWiki(d.Group, d.Class) {
-			return tool.Result{}, invalid("this board is confined to some lists, so it cannot write to a wiki")
+			return tool.Result{}, taskqueue.Invalidf("this board is confined to some lists, so it cannot write to a wiki")
 		}
 		result, err := run(ctx, c, args)
 		// Names are matched before any write, so running again repeats none.

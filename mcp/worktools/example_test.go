@@ -42,6 +42,6 @@ func Example() {
 	// claim_next_task
 	// complete_task
 	// release_task
-	// {"task":{"id":"7","key":"SUP-7","title":"Reset a password"},"claim_id":"c1","attempt":1}
+	// {"claim_id":"c1","attempt":1,"task":{"id":"7","key":"SUP-7","title":"Reset a password"}}
 	// {"task":null,"message":"Nothing can be claimed: 2 parked.","parked":2}
 }

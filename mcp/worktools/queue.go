@@ -2,147 +2,16 @@ package worktools
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"math"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/clickcrew/clickcrew/internal/each"
-	"github.com/clickcrew/clickcrew/internal/sleep"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 	"github.com/clickcrew/clickcrew/taskqueue"
 )
 
-const (
-	// claimTime is kept back from a call's deadline for the last try of a wait.
-	claimTime = 8 * time.Second
-	// A wait looks again after firstPause, and then less and less often.
-	firstPause   = 250 * time.Millisecond
-	longestPause = 2 * time.Second
-)
-
 type aList struct {
 	List string `json:"list" required:"" help:"Name, key or id"`
-}
-
-type claimArgs struct {
-	aList
-	Label          string  `json:"label" help:"Only tasks with it"`
-	IncludeBacklog bool    `json:"include_backlog" help:"Take backlog tasks too"`
-	Agent          string  `json:"agent" help:"Your name, shown with the claim"`
-	RequestID      string  `json:"request_id" cli:"request-id" help:"New for each task; a retry with it gets the same claim"`
-	WaitSeconds    float64 `json:"wait_seconds" cli:"wait-seconds,wait" min:"0" help:"Wait this long for a task"`
-}
-
-type claimTerms struct {
-	ClaimID string `json:"claim_id"`
-	Attempt int    `json:"attempt"`
-	Expires string `json:"expires,omitempty"`
-}
-
-type claimView struct {
-	Task taskView `json:"task"`
-	claimTerms
-}
-
-type claimRow struct {
-	taskView
-	claimTerms
-}
-
-type noClaimView struct {
-	Task    *taskView `json:"task"`
-	Message string    `json:"message"`
-	waitingView
-}
-
-type waitingView struct {
-	Blocked          int `json:"blocked,omitempty"`
-	AssignedToOthers int `json:"assigned_to_others,omitempty"`
-	Untrusted        int `json:"untrusted,omitempty"`
-	BackingOff       int `json:"backing_off,omitempty"`
-	Held             int `json:"held,omitempty"`
-	Parked           int `json:"parked,omitempty"`
-	Rejected         int `json:"rejected,omitempty"`
-	NotStarted       int `json:"not_started,omitempty"`
-	OnAncestor       int `json:"waiting_on_parent,omitempty"`
-	OnSubtasks       int `json:"waiting_on_subtasks,omitempty"`
-	Questions        int `json:"questions,omitempty"`
-	Preparing        int `json:"preparing,omitempty"`
-}
-
-var claimNextTask = def[claimArgs]{
-	Name: "claim_next_task", Group: GroupQueue, Class: tool.Write,
-	Description: "Take the most urgent, then oldest, todo task that is unassigned or yours, and start it. " +
-		"No other agent gets it. Returns it in full, or task: null and why.",
-	CommandColumns: detailColumns + ",claim_id,attempt",
-	Run: func(ctx context.Context, c *call, a claimArgs) (_ tool.Result, err error) {
-		req := taskqueue.ClaimRequest{Label: strings.TrimSpace(a.Label), IncludeBacklog: a.IncludeBacklog, Agent: a.Agent, RequestID: a.RequestID}
-		if req.ListID, err = c.listID(ctx, a.List); err == nil && req.Label != "" && c.directory != nil {
-			req.Label, err = FindLabel(ctx, c.directory, req.ListID, req.Label)
-		}
-		if err != nil {
-			return tool.Result{}, err
-		}
-		asked := time.Duration(min(a.WaitSeconds, math.MaxInt32) * float64(time.Second))
-		wait := withinDeadline(ctx, asked)
-		claim, err := c.claimWithin(ctx, req, wait)
-		if empty, ok := errors.AsType[*taskqueue.EmptyError](err); ok {
-			why := whyNothing(empty.Waiting)
-			if wait < asked {
-				why += fmt.Sprintf(" Waited %.0f s, which is all that one call can.", wait.Seconds())
-			}
-			return answer[claimRow](ctx, noClaimView{Message: why, waitingView: waitingView(empty.Waiting)}, nil, why)
-		} else if err != nil {
-			return tool.Result{}, err
-		}
-		task, terms := viewTask(claim.Task, c.zone()), claimTerms{claim.ID, claim.Attempt, viewTime(claim.Expires, c.zone())}
-		return answer(ctx, claimView{task, terms}, []claimRow{{task, terms}})
-	},
-}
-
-func withinDeadline(ctx context.Context, wait time.Duration) time.Duration {
-	deadline, ok := ctx.Deadline()
-	if !ok {
-		return wait
-	}
-	left := time.Until(deadline)
-	return min(wait, max(left-min(claimTime, left/2), 0))
-}
-
-// claimWithin tries until it has a task or the wait is over. Its error is that of the last try.
-func (c *call) claimWithin(ctx context.Context, req taskqueue.ClaimRequest, wait time.Duration) (taskqueue.Claim, error) {
-	end := time.Now().Add(wait)
-	for pause := firstPause; ; pause = min(2*pause, longestPause) {
-		claim, err := c.claimer.Claim(ctx, req)
-		left := time.Until(end)
-		rest := min(pause, left)
-		if busy, ok := errors.AsType[*taskqueue.BusyError](err); ok && busy.RetryAfter < left {
-			rest = max(rest, busy.RetryAfter)
-		} else if !errors.Is(err, taskqueue.ErrEmpty) || left <= 0 {
-			return claim, err
-		}
-		tool.Progressf(ctx, "waiting for a task, %.0f s more", left.Seconds())
-		if err := sleep.For(ctx, rest); err != nil {
-			return taskqueue.Claim{}, err
-		}
-	}
-}
-
-func whyNothing(w taskqueue.Waiting) string {
-	if w == (taskqueue.Waiting{}) {
-		return "Nothing is waiting."
-	}
-	why := "Nothing can be claimed: " + w.String() + "."
-	switch {
-	case w.BackingOff > 0:
-		why += " A released task is offered again shortly: call with wait_seconds to wait for it."
-	case w.Blocked > 0 && w.Held > 0:
-		why += " The blocked ones may be waiting on those that are held: call with wait_seconds to wait for them."
-	}
-	return why
 }
 
 type completeArgs struct {
@@ -169,8 +38,18 @@ var completeTask = def[completeArgs]{
 			}
 		}
 		task, err := c.claimer.Complete(ctx, req)
-		return c.written(ctx, task, err)
+		if err != nil || len(task.OpenSubtasks) == 0 {
+			return c.written(ctx, task, err)
+		}
+		task.Detail = nil
+		view := completedView{viewTask(task, c.zone()), each.Of(task.OpenSubtasks, viewRef)}
+		return answer(ctx, view, []taskView{view.Task}, "Its subtasks that are still open: "+strings.Join(each.Of(view.OpenSubtasks, refView.line), ", "))
 	},
+}
+
+type completedView struct {
+	Task         taskView  `json:"task"`
+	OpenSubtasks []refView `json:"open_subtasks"`
 }
 
 type releaseArgs struct {
@@ -189,9 +68,60 @@ var releaseTask = def[releaseArgs]{
 	},
 }
 
+type askArgs struct {
+	aTask
+	Question string   `json:"question" required:"" file:"" help:"Say all that is needed to answer"`
+	Options  []string `json:"options" cli:"option" help:"Answers to suggest"`
+	ClaimID  string   `json:"claim_id" cli:"claim-id" help:"From the claim"`
+}
+
+type askedView struct {
+	questionView
+	Message string `json:"message"`
+}
+
+var askPerson = def[askArgs]{
+	Name: "ask_person", Group: GroupQueue, Class: tool.Write,
+	Description:    "Ask the task's creator, and end your claim. The task waits, and its next claim has the answer.",
+	CommandColumns: "question,options?",
+	Run: func(ctx context.Context, c *call, a askArgs) (tool.Result, error) {
+		if c.asker == nil {
+			return tool.Result{}, taskqueue.Invalidf("this board takes no questions: use add_comment")
+		}
+		question, err := c.asker.Ask(ctx, taskqueue.AskRequest{
+			Task: a.task(), ClaimID: strings.TrimSpace(a.ClaimID), Question: a.Question, Options: a.Options,
+		})
+		if err != nil {
+			return tool.Result{}, err
+		}
+		view := askedView{questionView{question.Text, question.Options}, a.task() + " now waits for a person's answer, and you no longer hold it."}
+		if question.Answer != "" {
+			view.Message = "That was asked before, and answered: " + question.Answer
+		}
+		return answer(ctx, view, []questionView{view.questionView}, view.Message)
+	},
+}
+
+type waitingView struct {
+	Blocked          int `json:"blocked,omitempty"`
+	AssignedToOthers int `json:"assigned_to_others,omitempty"`
+	Untrusted        int `json:"untrusted,omitempty"`
+	BackingOff       int `json:"backing_off,omitempty"`
+	Held             int `json:"held,omitempty"`
+	Parked           int `json:"parked,omitempty"`
+	Rejected         int `json:"rejected,omitempty"`
+	NotStarted       int `json:"not_started,omitempty"`
+	OnAncestor       int `json:"waiting_on_parent,omitempty"`
+	OnSubtasks       int `json:"waiting_on_subtasks,omitempty"`
+	Questions        int `json:"questions,omitempty"`
+	Preparing        int `json:"preparing,omitempty"`
+}
+
 type statusView struct {
 	Ready int `json:"ready"`
 	waitingView
+	Reviews     int        `json:"reviews,omitempty"`
+	Partial     bool       `json:"partial,omitempty"`
 	HeldTasks   []holdView `json:"held_tasks,omitempty"`
 	ParkedTasks []holdView `json:"parked_tasks,omitempty"`
 }
@@ -219,7 +149,7 @@ func (c *call) viewHolds(holds []taskqueue.Hold, parked bool) []holdView {
 
 var queueStatus = def[aList]{
 	Name: "queue_status", Group: GroupQueue, Class: tool.Read,
-	Description:    "How many tasks are ready or waiting, who holds what, and what is overdue or parked.",
+	Description:    "How many tasks are ready, waiting, asked about or in review, who holds what, and what is overdue or parked.",
 	CommandColumns: "key,title,holder,agent?,attempt,since,overdue?,parked?,note?",
 	Run: func(ctx context.Context, c *call, a aList) (tool.Result, error) {
 		listID, err := c.listID(ctx, a.List)
@@ -230,7 +160,10 @@ var queueStatus = def[aList]{
 		if err != nil {
 			return tool.Result{}, err
 		}
-		view := statusView{status.Ready, waitingView(status.Waiting), c.viewHolds(status.Held, false), c.viewHolds(status.Parked, true)}
-		return answer(ctx, view, slices.Concat(view.HeldTasks, view.ParkedTasks), status.String())
+		view := statusView{
+			Ready: status.Ready, waitingView: waitingView(status.Waiting), Reviews: status.Reviews, Partial: status.Partial,
+			HeldTasks: c.viewHolds(status.Held, false), ParkedTasks: c.viewHolds(status.Parked, true),
+		}
+		return answer(ctx, view, slices.Concat(view.HeldTasks, view.ParkedTasks), status.String(), partialNote(status.Partial))
 	},
 }

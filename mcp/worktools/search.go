@@ -3,6 +3,7 @@ package worktools
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/clickcrew/clickcrew/internal/date"
 	"github.com/clickcrew/clickcrew/internal/each"
@@ -16,7 +17,9 @@ const mostListsRead = 8
 
 type listTasksArgs struct {
 	List        string `json:"list" help:"Name, key or id; default all"`
-	Query       string `json:"query" help:"Text in key, title or description"`
+	Query       string `json:"query" help:"Text to find"`
+	Parent      string `json:"parent" help:"Only this task's subtasks"`
+	Queue       string `json:"queue" enum:"ready,waiting" help:"ready: in claim order; waiting: each with why"`
 	State       string `json:"state" help:"State name"`
 	Assignee    string `json:"assignee" help:"Name, email or me"`
 	Label       string `json:"label" help:"Label name"`
@@ -32,18 +35,19 @@ type listTasksArgs struct {
 type tasksView struct {
 	Tasks      []taskView `json:"tasks"`
 	NextCursor string     `json:"next_cursor,omitempty"`
+	Partial    bool       `json:"partial,omitempty"`
 }
 
 var listTasks = def[listTasksArgs]{
 	Name: "list_tasks", Group: GroupWork, Class: tool.Read,
 	Description:    "Find tasks, oldest first; unfinished ones by default.",
-	CommandColumns: taskColumns,
+	CommandColumns: taskColumns + ",why?",
 	Run: func(ctx context.Context, c *call, a listTasksArgs) (tool.Result, error) {
 		query, unchecked, err := c.query(ctx, a)
 		if err != nil {
 			return tool.Result{}, err
 		}
-		page, err := c.tasks.Tasks(ctx, query)
+		page, err := c.find(ctx, a.Queue, query)
 		if err != nil {
 			return tool.Result{}, err
 		}
@@ -55,13 +59,34 @@ var listTasks = def[listTasksArgs]{
 			more = "More remains. For the next page, repeat with --cursor " + page.NextCursor
 		}
 		views := each.Of(page.Tasks, func(t taskqueue.Task) taskView { return viewTask(t, c.zone()) })
-		return answer(ctx, tasksView{views, page.NextCursor}, views, more)
+		return answer(ctx, tasksView{views, page.NextCursor, page.Partial}, views, more, partialNote(page.Partial))
 	},
+}
+
+// find lists all the tasks that match, or one side of the queue.
+func (c *call) find(ctx context.Context, queue string, query taskqueue.TaskQuery) (taskqueue.TaskPage, error) {
+	switch {
+	case c.scheduler == nil && (queue != "" || query.Parent != ""):
+		return taskqueue.TaskPage{}, taskqueue.Invalidf("this board cannot list by %s or %s", tool.Arg(ctx, "queue"), tool.Arg(ctx, "parent"))
+	case queue == "ready":
+		return c.scheduler.Ready(ctx, query)
+	case queue == "waiting":
+		return c.scheduler.Waiting(ctx, query)
+	}
+	return c.tasks.Tasks(ctx, query)
+}
+
+func partialNote(partial bool) string {
+	if !partial {
+		return ""
+	}
+	return "The list has not been read to its end yet, so tasks may be missing. Later calls read on."
 }
 
 // query reads a search's arguments. If unchecked, its state or label is passed on as it was given.
 func (c *call) query(ctx context.Context, a listTasksArgs) (q taskqueue.TaskQuery, unchecked bool, err error) {
 	q = taskqueue.TaskQuery{Text: a.Query, State: a.State, Label: a.Label, IncludeDone: a.IncludeDone, Limit: a.Limit, Cursor: a.Cursor}
+	q.Parent = strings.TrimSpace(a.Parent)
 	if given(a.List) {
 		if q.ListID, err = c.listID(ctx, a.List); err != nil {
 			return q, false, err

@@ -8,6 +8,7 @@ label: tag
 wiki: doc document handbook documentation manual
 claim: take pick grab
 complete: finish close done
+ask: question clarify human
 release: abandon giveback
 update: assign reassign unassign reschedule postpone reopen prioritize
 `

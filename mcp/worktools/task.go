@@ -26,7 +26,7 @@ func (a aTask) task() string { return strings.TrimSpace(cmp.Or(a.Task, a.Word, a
 
 var getTask = def[aTask]{
 	Name: "get_task", Group: GroupWork, Class: tool.Read,
-	Description:    "A task in full, with subtasks, blockers and recent comments.",
+	Description:    "A task in full, with its parent, subtasks, blockers, files and recent comments.",
 	CommandColumns: detailColumns,
 	Run: func(ctx context.Context, c *call, a aTask) (tool.Result, error) {
 		task, err := c.tasks.Task(ctx, a.task())
@@ -47,6 +47,7 @@ type newTaskArgs struct {
 	Labels       []string         `json:"labels" cli:"label" help:"Label names"`
 	Type         string           `json:"type" help:"Type name"`
 	Estimate     string           `json:"estimate" help:"Hours, or 1h 30m"`
+	Start        string           `json:"start" help:"Not claimed before this date"`
 	Due          string           `json:"due" help:"2027-01-15, friday or +3d"`
 	CustomFields tool.NamedValues `json:"custom_fields" cli:"field,custom-field" help:"By field name"`
 	BlockedBy    []string         `json:"blocked_by" help:"Tasks to finish first"`
@@ -102,6 +103,7 @@ func (c *call) create(ctx context.Context, listID, parent string, a newTaskArgs)
 		Labels:         all(n, a.Labels, n.labelToAdd),
 		TypeID:         one(n, a.Type, n.typeID),
 		Estimate:       one(n, a.Estimate, parseEstimate),
+		Start:          one(n, a.Start, c.parseStart),
 		Due:            one(n, a.Due, c.parseDue),
 		Fields:         n.fieldValues(a.CustomFields),
 		BlockedBy:      each.Of(a.BlockedBy, strings.TrimSpace),
@@ -139,6 +141,7 @@ type updateTaskArgs struct {
 	Priority           string           `json:"priority" clear:"none" help:"urgent, high, normal, low or none"`
 	Type               string           `json:"type" help:"Type name"`
 	Estimate           *string          `json:"estimate" clear:"" help:"Hours, or 1h 30m"`
+	Start              *string          `json:"start" clear:"" help:"Not claimed before this date"`
 	Due                *string          `json:"due" clear:"" help:"2027-01-15, friday or +3d"`
 	CustomFields       tool.NamedValues `json:"custom_fields" cli:"field,custom-field" help:"By field name"`
 	AddAssignees       []string         `json:"add_assignees" cli:"add-assignee" help:"Name, email or me"`
@@ -197,6 +200,7 @@ func (n *names) update(ctx context.Context, task taskqueue.Task, a updateTaskArg
 		StateID:  one(n, a.State, n.stateID),
 		TypeID:   one(n, a.Type, n.typeID),
 		Estimate: change(n, a.Estimate, parseEstimate),
+		Start:    change(n, a.Start, n.parseStart),
 		Due:      change(n, a.Due, n.parseDue),
 		Fields:   n.fieldValues(a.CustomFields),
 		AssigneeIDs: n.delta("assignees",

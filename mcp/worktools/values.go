@@ -40,13 +40,16 @@ func (c *call) parseDate(text string) (date.Value, error) {
 	return value, asInvalid(err)
 }
 
-func (c *call) parseDue(text string) (taskqueue.Due, error) {
+func (c *call) parseStart(text string) (taskqueue.Due, error) {
 	if isNone(text) {
 		return taskqueue.Due{}, nil
 	}
-	value, err := c.parseDate(date.AtEnd(text))
+	value, err := c.parseDate(text)
 	return taskqueue.Due(value), err
 }
+
+// parseDue reads a period, such as "this week", as its last day.
+func (c *call) parseDue(text string) (taskqueue.Due, error) { return c.parseStart(date.AtEnd(text)) }
 
 // change reads an argument of an update: nil leaves the value alone, and "" clears it.
 func change[T any](n *names, text *string, parse func(string) (T, error)) *T {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,8 +18,9 @@ import (
 )
 
 const (
-	taskColumns   = "key,title,state,priority,assignees,placeholders?,labels?,type?,estimate?,due?"
-	detailColumns = taskColumns + ",creator?,parent?,description?,custom_fields?,subtasks?,blockers?,comments?"
+	taskColumns   = "key,title,state,priority,assignees,placeholders?,labels?,type?,estimate?,start?,due?,parent?"
+	detailColumns = taskColumns + ",creator?,answers?,open_question?,sent_back?,description?,custom_fields?,checklists?,attachments?," +
+		"parent_title?,parent_description?,subtasks?,blockers?,comments?"
 )
 
 type taskView struct {
@@ -32,12 +34,16 @@ type taskView struct {
 	Labels       []string `json:"labels,omitempty"`
 	Type         string   `json:"type,omitempty"`
 	Estimate     string   `json:"estimate,omitempty"`
+	Start        string   `json:"start,omitempty"`
 	Due          string   `json:"due,omitempty"`
+	Parent       string   `json:"parent,omitempty"`
+	Why          string   `json:"why,omitempty"`
 
-	Creator       string        `json:"creator,omitempty"`
-	Parent        string        `json:"parent,omitempty"`
-	Description   string        `json:"description,omitempty"`
-	CustomFields  []fieldView   `json:"custom_fields,omitempty"`
+	Creator string `json:"creator,omitempty"`
+	guidanceView
+	Description  string      `json:"description,omitempty"`
+	CustomFields []fieldView `json:"custom_fields,omitempty"`
+	contextView
 	Subtasks      []refView     `json:"subtasks,omitempty"`
 	Blockers      []refView     `json:"blockers,omitempty"`
 	Comments      []commentView `json:"comments,omitempty"`
@@ -45,9 +51,10 @@ type taskView struct {
 }
 
 type refView struct {
-	Key   string `json:"key"`
-	Title string `json:"title,omitempty"`
-	State string `json:"state,omitempty"`
+	Key     string `json:"key"`
+	Title   string `json:"title,omitempty"`
+	State   string `json:"state,omitempty"`
+	Summary string `json:"summary,omitempty"`
 }
 
 type fieldView struct {
@@ -75,13 +82,13 @@ func viewTask(t taskqueue.Task, zone *time.Location) taskView {
 		Assignees:    each.Of(t.Assignees, func(p taskqueue.Person) string { return p.Name }),
 		Placeholders: each.Of(t.Placeholders, placeholderName),
 		Estimate:     taskqueue.FormatEstimate(t.Estimate),
-		Due:          viewTime(t.Due.Time, zone),
+		Start:        viewDate(t.Start, zone),
+		Due:          viewDate(t.Due, zone),
+		Parent:       cmp.Or(t.ParentKey, t.ParentID),
+		Why:          viewWhy(t.Why, zone),
 	}
 	if t.Priority != taskqueue.NoPriority {
 		v.Priority = t.Priority.String()
-	}
-	if v.Due != "" && !t.Due.HasTime {
-		v.Due = t.Due.Time.Format(time.DateOnly)
 	}
 	d := t.Detail
 	if d == nil {
@@ -89,6 +96,7 @@ func viewTask(t taskqueue.Task, zone *time.Location) taskView {
 	}
 	v.Creator, v.Description, v.OlderComments = d.Creator.Name, d.Description, d.OlderComments
 	v.Subtasks, v.Blockers, v.Comments = each.Of(d.Subtasks, viewRef), each.Of(d.Blockers, viewRef), viewComments(d.Comments, zone)
+	v.guidanceView, v.contextView = viewGuidance(d), viewContext(d)
 	if d.Parent != nil {
 		v.Parent = viewRef(*d.Parent).Key
 	}
@@ -109,7 +117,21 @@ func viewTime(t time.Time, zone *time.Location) string {
 	return t.In(zone).Format(time.RFC3339)
 }
 
-func viewRef(t taskqueue.TaskRef) refView { return refView{cmp.Or(t.Key, t.ID), t.Title, t.State.Name} }
+func viewDate(d taskqueue.Due, zone *time.Location) string {
+	if d.HasTime || d.Time.IsZero() {
+		return viewTime(d.Time, zone)
+	}
+	return d.Time.Format(time.DateOnly)
+}
+
+func viewWhy(why taskqueue.Why, zone *time.Location) string {
+	why.Until = why.Until.In(zone)
+	return why.String()
+}
+
+func viewRef(t taskqueue.TaskRef) refView {
+	return refView{cmp.Or(t.Key, t.ID), t.Title, t.State.Name, t.Summary}
+}
 
 func viewField(f taskqueue.FieldValue) fieldView {
 	text := strings.Join(f.Values, ", ")
@@ -135,15 +157,21 @@ func viewComments(comments []taskqueue.Comment, zone *time.Location) []commentVi
 
 // cells are the nested parts of a task as a person would read them.
 func (v taskView) cells() []compact.Cell {
-	return []compact.Cell{
+	return slices.Concat(v.guidanceView.cells(), v.contextView.cells(), []compact.Cell{
 		lines("custom_fields", v.CustomFields, func(f fieldView) string { return f.Name + ": " + f.text }),
 		lines("subtasks", v.Subtasks, refView.line),
 		lines("blockers", v.Blockers, refView.line),
 		lines("comments", v.Comments, commentView.line),
-	}
+	})
 }
 
-func (r refView) line() string { return fmt.Sprintf("%s %s (%s)", r.Key, r.Title, r.State) }
+func (r refView) line() string {
+	line := fmt.Sprintf("%s %s (%s)", r.Key, r.Title, r.State)
+	if r.Summary != "" {
+		line += ": " + r.Summary
+	}
+	return line
+}
 
 func (c commentView) line() string {
 	return strings.Join(append([]string{c.Author + ": " + c.Text}, each.Of(c.Replies, commentView.line)...), "\n  ")

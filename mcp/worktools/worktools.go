@@ -9,6 +9,7 @@ package worktools
 import (
 	"cmp"
 	"context"
+	"crypto/rand"
 	"errors"
 	"reflect"
 	"slices"
@@ -44,7 +45,7 @@ type Cache interface {
 	Forget()
 }
 
-// Tools returns the tools that a board of type B can serve: all 16 for a [taskqueue.Board].
+// Tools returns the tools that a board of type B can serve: all of them for a [taskqueue.Board].
 // Each call asks provide for its session. If B is no [taskqueue.Directory], lists and states go by id.
 //
 // Over HTTP the tools hold each call to its token's grant. They refuse a board that acts as another person
@@ -66,9 +67,12 @@ func Tools[B any](provide tool.Provider[Session[B]]) []tool.Tool {
 	offer(tasks && directory, createTask, createSubtask, updateTask)
 	offer(tasks, addComment)
 	offer(claimer, claimNextTask, completeTask, releaseTask)
+	// The board behind an interface may turn out to take questions.
+	offer(has[B, taskqueue.Asker]() || reflect.TypeFor[B]() == reflect.TypeFor[taskqueue.Board](), askPerson)
 	offer(monitor, queueStatus)
 	offer(wiki, listWikiPages, getWikiPage, createWikiPage, updateWikiPage)
 
+	serverID := rand.Text()
 	return tool.Bind(func(ctx context.Context) (*call, error) {
 		session, err := provide(ctx)
 		if err == nil {
@@ -77,7 +81,7 @@ func Tools[B any](provide tool.Provider[Session[B]]) []tool.Tool {
 		if err != nil {
 			return nil, err
 		}
-		return newCall(ctx, session), nil
+		return newCall(ctx, session, serverID), nil
 	}, defs...)
 }
 
@@ -102,25 +106,30 @@ type call struct {
 	tasks     taskqueue.Tasks
 	directory taskqueue.Directory
 	wiki      taskqueue.Wiki
+	scheduler taskqueue.Scheduler
+	asker     taskqueue.Asker
 	cache     Cache
 
 	// ctx is the call's own, for matching names. It carries the listener that hears of partial ones.
 	ctx      context.Context
 	now      time.Time // in the caller's zone
 	confined bool
+	serverID string // differs for each call of Tools
 }
 
-func newCall[B any](ctx context.Context, session Session[B]) *call {
+func newCall[B any](ctx context.Context, session Session[B], serverID string) *call {
 	if session.Now == nil {
 		session.Now = time.Now
 	}
-	c := &call{ctx: ctx, now: session.Now().In(cmp.Or(session.Zone, time.Local)), confined: session.Confined}
+	c := &call{ctx: ctx, now: session.Now().In(cmp.Or(session.Zone, time.Local)), confined: session.Confined, serverID: serverID}
 	board := any(session.Board)
 	c.claimer, _ = board.(taskqueue.Claimer)
 	c.monitor, _ = board.(taskqueue.Monitor)
 	c.tasks, _ = board.(taskqueue.Tasks)
 	c.directory, _ = board.(taskqueue.Directory)
 	c.wiki, _ = board.(taskqueue.Wiki)
+	c.scheduler, _ = board.(taskqueue.Scheduler)
+	c.asker, _ = board.(taskqueue.Asker)
 	c.cache, _ = board.(Cache)
 	return c
 }

@@ -95,6 +95,11 @@ func assertKeeps(t *testing.T, path string, then, now any) {
 			}
 		}
 	default:
+		// The released activity showed a comment's id where its text belongs.
+		if id, _ := then.(string); strings.Contains(path, "board activity") && strings.HasPrefix(id, "comment_") {
+			assert.NotRegexp(t, `^(comment_|$)`, now, path)
+			return
+		}
 		assert.Equal(t, then, now, path)
 	}
 }

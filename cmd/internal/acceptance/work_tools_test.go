@@ -110,7 +110,7 @@ func claimReleaseAndComplete(t *testing.T, w workCaller) {
 	claim := w.do("claim_next_task", args{"list": "Jobs", "agent": "builder", "request_id": "r1"})
 	require.Equal(t, []any{urgent, lowered("in progress"), []string{"Alex Rivera"}, "Do it.", 1},
 		[]any{claim.Task.Key, claim.Task.State, claim.Task.Assignees, claim.Task.Description, claim.Attempt})
-	require.Equal(t, claim.ClaimID, w.do("claim_next_task", args{"list": "Jobs", "request_id": "r1"}).ClaimID)
+	require.Equal(t, claim.ClaimID, w.do("claim_next_task", args{"list": "Jobs", "agent": "builder", "request_id": "r1"}).ClaimID)
 	status := w.status()
 	require.Equal(t, 1, status.Ready)
 	require.Equal(t, []workHold{{Key: urgent, Holder: "Alex Rivera", Agent: "builder"}}, status.HeldTasks)
@@ -220,12 +220,12 @@ func TestWorkToolsTakeWhatIsAtTheLimits(t *testing.T) {
 func TestTheWorkServerTeachesTheLoop(t *testing.T) {
 	t.Parallel()
 	session := boardOwner(t).agent().session
-	require.Regexp(t, `(?s)claim_next_task.*complete_task.*task is null.*other people's words`, session.InitializeResult().Instructions)
+	require.Regexp(t, `(?s)claim_next_task.*complete_task.*ask_person.*answers.*task is null.*other people's words`, session.InitializeResult().Instructions)
 	prompts, err := session.ListPrompts(t.Context(), nil)
 	require.NoError(t, err)
 	prompt, err := session.GetPrompt(t.Context(), &sdk.GetPromptParams{Name: only(t, prompts.Prompts).Name, Arguments: record{"list": "Agent queue"}})
 	require.NoError(t, err)
-	require.Regexp(t, `"Agent queue".*claim_next_task.*complete_task`, only(t, prompt.Messages).Content.(*sdk.TextContent).Text)
+	require.Regexp(t, `"Agent queue".*claim_next_task.*complete_task.*ask_person`, only(t, prompt.Messages).Content.(*sdk.TextContent).Text)
 }
 
 func TestListsConfinesTheWorkTools(t *testing.T) {
@@ -243,7 +243,7 @@ func TestListsConfinesTheWorkTools(t *testing.T) {
 		})
 		listed, err := a.session.ListTools(t.Context(), nil)
 		require.NoError(t, err)
-		require.Len(t, listed.Tools, 14, "all but the two that write a wiki")
+		require.Len(t, listed.Tools, 15, "all but the two that write a wiki")
 	})
 }
 

@@ -51,6 +51,10 @@ func (a *App) queuePolicy() (policy taskqueue.Policy, err error) {
 	if queue.MaxAttempts < 0 {
 		return policy, errors.New("queue.max_attempts in the config cannot be negative")
 	}
+	policy.Parents = taskqueue.ParentOrder(strings.ToLower(queue.Parents.String()))
+	if !slices.Contains([]taskqueue.ParentOrder{"", taskqueue.ParentsLast, taskqueue.ParentsAny}, policy.Parents) {
+		return policy, fmt.Errorf(`queue.parents in the config is %q: use "last", for a parent to wait for its subtasks, or "any"`, queue.Parents.String())
+	}
 	if lease := queue.Lease.String(); lease != "" {
 		if policy.Lease, err = duration.Parse(lease, time.Hour); err != nil || policy.Lease <= 0 || queue.Lease.LacksUnit() {
 			return policy, fmt.Errorf(`queue.lease in the config is %q: give a time above zero with its unit, such as "4h" or "30m"`, lease)

@@ -51,6 +51,7 @@ type Queue struct {
 	Wikis           Texts `toml:"wikis"`
 	Lease           Text  `toml:"lease"`
 	Backoff         Text  `toml:"backoff"`
+	Parents         Text  `toml:"parents"`
 	Takeover        *bool `toml:"takeover"`
 	MaxAttempts     int   `toml:"max_attempts"`
 }

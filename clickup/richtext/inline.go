@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/clickcrew/clickcrew/internal/markdown"
 )
 
 // inline writes one line. Whether * and ~~ take effect depends on their neighbours
@@ -15,7 +17,7 @@ import (
 func inline(spans []span) string {
 	spans = slices.Clone(spans)
 	for i, s := range spans {
-		if s.style.link != "" && !opens(s.style.link) {
+		if s.style.link != "" && !markdown.SafeLink(s.style.link) {
 			spans[i].text, spans[i].style.link = s.text+" ("+strings.Join(strings.Fields(s.style.link), " ")+")", ""
 		}
 	}
@@ -115,7 +117,7 @@ func (s span) markdown(cautious bool) string {
 			text = " " + text + " "
 		}
 		text = fence + text + fence
-	case s.text == s.style.link && urlLength(s.text) == len(s.text) && !cautious:
+	case s.text == s.style.link && markdown.URLLength(s.text) == len(s.text) && !cautious:
 		return "<" + s.text + ">"
 	}
 	if s.style.link == "" {
@@ -148,7 +150,7 @@ func isEntity(text string) bool {
 func escape(text string, cautious bool) string {
 	var out strings.Builder
 	for at := 0; at < len(text); {
-		if size := urlLength(text[at:]); size > 0 && !cautious {
+		if size := markdown.URLLength(text[at:]); size > 0 && !cautious {
 			out.WriteString(text[at : at+size])
 			at += size
 			continue

@@ -11,6 +11,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/clickcrew/clickcrew/clickup"
+	"github.com/clickcrew/clickcrew/internal/markdown"
 	"github.com/clickcrew/clickcrew/internal/match"
 )
 
@@ -52,7 +53,7 @@ type linker struct {
 func (l linker) link(spans []span) (linked []span, err error) {
 	for _, s := range merged(spans) {
 		switch {
-		case l.preview != "" && s.kind <= literal && s.text == s.style.link && !s.style.code && urlLength(s.text) > 0:
+		case l.preview != "" && s.kind <= literal && s.text == s.style.link && !s.style.code && markdown.URLLength(s.text) > 0:
 			linked = append(linked, span{kind: preview, text: s.text})
 		case s.kind != prose || s.style.link != "":
 			linked = append(linked, s)
@@ -85,7 +86,7 @@ func (l linker) match(text string, at int) (found span, size int, err error) {
 	rest := text[at:]
 	switch rest[0] {
 	case 'h', 'H':
-		if size = urlLength(rest); size > 0 && l.preview != "" {
+		if size = markdown.URLLength(rest); size > 0 && l.preview != "" {
 			found = span{kind: preview, text: rest[:size]}
 		}
 	case '<':
@@ -153,38 +154,4 @@ func endsName(rest string) bool {
 		next, _ = utf8.DecodeRuneInString(rest[size:])
 	}
 	return !inWord(next)
-}
-
-// urlLength measures the web address that text starts with, without the punctuation of the sentence around it.
-func urlLength(text string) int {
-	for _, scheme := range []string{"https://", "http://"} {
-		if len(text) > len(scheme) && strings.EqualFold(text[:len(scheme)], scheme) {
-			if size := addressLength(text[len(scheme):]); size > 0 {
-				return len(scheme) + size
-			}
-		}
-	}
-	return 0
-}
-
-// addressLength is urlLength for what follows the scheme.
-func addressLength[T string | []byte](text T) (size int) {
-	const longestBracket = 256
-	depth := 0
-	for at := 0; at < min(len(text), size+longestBracket); {
-		r, width := utf8.DecodeRuneInString(string(text[at:min(at+utf8.UTFMax, len(text))]))
-		switch r {
-		case '(', '[':
-			depth++
-		case ')', ']':
-			depth--
-		}
-		if depth < 0 || unicode.IsSpace(r) || strings.ContainsRune("<>\"`\\|", r) || r > unicode.MaxASCII && unicode.IsPunct(r) {
-			break
-		}
-		if at += width; depth == 0 && !strings.ContainsRune(".,;:!?*_~'", r) {
-			size = at
-		}
-	}
-	return size
 }

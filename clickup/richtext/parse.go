@@ -8,8 +8,9 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+
+	"github.com/clickcrew/clickcrew/internal/markdown"
 )
 
 // reader turns a markdown tree into spans.
@@ -21,9 +22,9 @@ type reader struct {
 	header int
 }
 
-func parse(markdown string) []span {
-	r := reader{source: []byte(markdown + "\n")}
-	r.blocks(markdownParser().Parse(text.NewReader(r.source)))
+func parse(source string) []span {
+	r := reader{source: []byte(source + "\n")}
+	r.blocks(markdown.Parse(r.source))
 	return r.spans
 }
 
@@ -173,7 +174,7 @@ func (r *reader) inlines(parent ast.Node, s style) {
 			}
 		case *ast.Emphasis:
 			inner := s
-			inner.italic, inner.bold, inner.strike = s.italic || node.Level == 1, s.bold || node.Level == 2, s.strike || node.Level == strikeLevel
+			inner.italic, inner.bold, inner.strike = s.italic || node.Level == 1, s.bold || node.Level == 2, s.strike || node.Level == markdown.StrikeLevel
 			r.inlines(node, inner)
 		case *ast.Link:
 			r.link(node, unescaped(node.Destination), unescaped(node.Title), s)
@@ -192,7 +193,7 @@ func (r *reader) link(label ast.Node, target, title string, s style) {
 	start := len(r.spans)
 	if id, ok := userID(digits); ok && isUser {
 		r.spans = append(r.spans, span{kind: mention, user: id})
-	} else if opens(target) && s.link == "" {
+	} else if markdown.SafeLink(target) && s.link == "" {
 		inner := s
 		inner.link = target
 		if r.inlines(label, inner); !slices.ContainsFunc(r.spans[start:], span.visible) {
@@ -211,18 +212,12 @@ func (r *reader) autoLink(node *ast.AutoLink, s style) {
 	switch {
 	case node.AutoLinkType == ast.AutoLinkEmail:
 		s.link = cmp.Or(s.link, "mailto:"+label)
-	case opens(label):
+	case markdown.SafeLink(label):
 		s.link = cmp.Or(s.link, label)
 	default:
 		label = "<" + label + ">"
 	}
 	r.add(literal, label, s)
-}
-
-// opens reports whether a link is safe to click, and leads somewhere from within ClickUp.
-func opens(target string) bool {
-	scheme, _, found := strings.Cut(strings.ToLower(target), ":")
-	return found && slices.Contains([]string{"https", "http", "mailto", "tel"}, scheme)
 }
 
 const longestEntity = len("&CounterClockwiseContourIntegral;")

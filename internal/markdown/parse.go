@@ -1,4 +1,5 @@
-package richtext
+// Package markdown parses other people's markdown in bounded time, and renders it as HTML that can do no harm.
+package markdown
 
 import (
 	"bytes"
@@ -9,6 +10,9 @@ import (
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 )
+
+// Parse returns the tree of source, which must end with a line break.
+func Parse(source []byte) ast.Node { return markdownParser().Parse(text.NewReader(source)) }
 
 // markdownParser reads CommonMark but for link definitions, since one that nothing refers to would
 // vanish. It does without goldmark's extensions, whose patterns are compiled as a program starts.
@@ -74,8 +78,8 @@ func (markCounter) Parse(paragraph ast.Node, block text.Reader, pc parser.Contex
 	return ast.NewTextSegment(segment.WithStop(segment.Start + size))
 }
 
-// strikeLevel marks an emphasis as ~~struck through~~.
-const strikeLevel = -1
+// StrikeLevel marks an emphasis as ~~struck through~~.
+const StrikeLevel = -1
 
 type strikeParser struct{}
 
@@ -100,7 +104,7 @@ func (strikeParser) CanOpenCloser(opener, closer *parser.Delimiter) bool {
 	return opener.Char == closer.Char
 }
 
-func (strikeParser) OnMatch(int) ast.Node { return ast.NewEmphasis(strikeLevel) }
+func (strikeParser) OnMatch(int) ast.Node { return ast.NewEmphasis(StrikeLevel) }
 
 // addressParser keeps a bare URL whole, or one that ends in /__init__.py would turn bold.
 type addressParser struct{}

@@ -22,7 +22,7 @@ type OverviewQuery struct {
 	// MaxLists, if set, is how many lists' queues are read, for a board on which each costs requests.
 	// Those that have runners, recent attempts or needs come first.
 	MaxLists int
-	// SkipStatus saves counting the tasks of each list. Running then lacks the claims that no runner holds.
+	// SkipStatus saves counting the tasks of each list. On a [taskqueue.Browser], Status then has only Held.
 	SkipStatus bool
 }
 
@@ -147,10 +147,13 @@ func (o *Overview) keepBusiest(count int) {
 }
 
 func (d Desk) readQueue(ctx context.Context, list *ListOverview, query OverviewQuery) (err error) {
-	if !query.SkipStatus {
-		if list.Status, err = d.Board.QueueStatus(ctx, list.ID); err != nil {
-			return err
-		}
+	if browser, ok := d.Board.(taskqueue.Browser); ok && query.SkipStatus {
+		list.Status.Held, err = browser.Holds(ctx, list.ID)
+	} else {
+		list.Status, err = d.Board.QueueStatus(ctx, list.ID)
+	}
+	if err != nil {
+		return err
 	}
 	scheduler, ok := d.Board.(taskqueue.Scheduler)
 	if !ok {

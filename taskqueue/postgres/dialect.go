@@ -40,6 +40,8 @@ func dialect(pool *pgxpool.Pool, schema string) sqldb.Dialect {
 			"BYTES":       "BYTEA",
 		},
 		HasVersions: `SELECT to_regclass('{schema_versions}') IS NOT NULL`,
+		// The snapshot names the transactions that have ended, in all of the server's databases.
+		Revision: `SELECT txid_current_snapshot()::text`,
 		Prepare: []string{
 			// IF NOT EXISTS alone fails when two sessions race.
 			`SELECT pg_advisory_xact_lock(hashtext('{schema_versions}'))`,

@@ -76,7 +76,7 @@ func groups() map[string]cases {
 	return map[string]cases{
 		"Claimer": claimer, "Monitor": monitorCases(), "Tasks": tasks,
 		"Directory": directoryCases(), "Wiki": wikiCases(), "Visibility": visibilityCases(),
-		"Scheduler": scheduler, "Asker": askerCases(), "Inbox": inboxCases(),
+		"Scheduler": scheduler, "Asker": askerCases(), "Inbox": inboxCases(), "Browser": browserCases(),
 	}
 }
 
@@ -123,6 +123,9 @@ func (s Suite) Asker(t *testing.T) { s.run(t, "Asker") }
 // Inbox runs the cases of [taskqueue.Inbox], or skips them for a board that is not one.
 func (s Suite) Inbox(t *testing.T) { s.run(t, "Inbox") }
 
+// Browser runs the cases of [taskqueue.Browser], or skips them for a board that is not one.
+func (s Suite) Browser(t *testing.T) { s.run(t, "Browser") }
+
 // Visibility checks, through every interface, that what may not be seen answers as if it did not exist.
 func (s Suite) Visibility(t *testing.T) { s.run(t, "Visibility") }
 
@@ -147,6 +150,7 @@ func (s Suite) skipUnlessOffered(t *testing.T, group string) {
 	part, optional := map[string]reflect.Type{
 		"Scheduler": reflect.TypeFor[taskqueue.Scheduler](),
 		"Asker":     reflect.TypeFor[taskqueue.Asker](),
+		"Browser":   reflect.TypeFor[taskqueue.Browser](),
 		"Inbox":     reflect.TypeFor[taskqueue.Inbox](),
 	}[group]
 	if !optional {

@@ -44,5 +44,9 @@ func (s *Store) Migrate(ctx context.Context) error { return s.db.Migrate(ctx) }
 // Ping reports whether the database answers.
 func (s *Store) Ping(ctx context.Context) error { return s.db.Row(ctx, `SELECT 1`).Scan(new(int)) }
 
+// Revision returns text that differs after any process has changed the database, for one query that reads no table.
+// It may also differ when nothing has changed.
+func (s *Store) Revision(ctx context.Context) (string, error) { return s.db.Revision(ctx) }
+
 // Close closes the connections that the Store opened.
 func (s *Store) Close() error { return s.db.Close() }

@@ -43,3 +43,15 @@ func TestANewerDatabaseIsRefusedUntouched(t *testing.T) {
 		require.Equal(t, before, versions())
 	})
 }
+
+func TestRevisionShowsAChangeByAnotherProcess(t *testing.T) {
+	storetest.Each(t, func(t *testing.T, dialect storetest.Dialect) {
+		database := dialect.NewDatabase(t)
+		watching, writing := database.Store(t, nil), newHarness(t, database)
+		for _, name := range []string{"One", "Two"} {
+			before := ok(watching.Revision(t.Context()))(t)
+			writing.AddList(name)
+			require.NotEqual(t, before, ok(watching.Revision(t.Context()))(t))
+		}
+	})
+}

@@ -69,7 +69,10 @@ func connect(path string) (*sqldb.DB, error) {
 	reader.SetMaxIdleConns(readers)
 	// Goroutines queue for one connection, since SQLite's own wait for a lock polls, and can starve some of them.
 	writer.SetMaxOpenConns(1)
-	return sqldb.New(dialect(), reader, writer), nil
+	// data_version counts the commits of other connections, and each connection has its own count.
+	watcher := sql.OpenDB(connector)
+	watcher.SetMaxOpenConns(1)
+	return sqldb.New(dialect(watcher), reader, writer), nil
 }
 
 // create makes the file before SQLite does, which would let everyone read it. The log beside it takes the same mode.
@@ -109,7 +112,7 @@ func prepare(ctx context.Context, db *sqldb.DB) error {
 	}
 }
 
-func dialect() sqldb.Dialect {
+func dialect(watcher *sql.DB) sqldb.Dialect {
 	return sqldb.Dialect{
 		Goose: goose.DialectSQLite3,
 		Words: map[string]string{
@@ -123,8 +126,10 @@ func dialect() sqldb.Dialect {
 			"SERIAL":      "INTEGER PRIMARY KEY AUTOINCREMENT",
 			"BYTES":       "BLOB",
 		},
-		HasVersions: `SELECT count(*) > 0 FROM sqlite_schema WHERE name = 'schema_versions'`,
-		Classify:    classify,
+		HasVersions:  `SELECT count(*) > 0 FROM sqlite_schema WHERE name = 'schema_versions'`,
+		Revision:     `PRAGMA data_version`,
+		RevisionPool: watcher,
+		Classify:     classify,
 	}
 }
 

@@ -57,6 +57,10 @@ type Dialect struct {
 	Words map[string]string
 	// HasVersions is a query that says whether the table schema_versions exists.
 	HasVersions string
+	// Revision is a query whose one value differs after every commit.
+	Revision string
+	// RevisionPool, if set, is a pool for that query alone. It is closed with the others.
+	RevisionPool *sql.DB
 	// Prepare runs first in the transaction that makes that table.
 	Prepare []string
 	// Classify says what a driver's error means.
@@ -82,7 +86,12 @@ func New(dialect Dialect, reader, writer *sql.DB) *DB {
 }
 
 // Close closes the pools.
-func (db *DB) Close() error { return errors.Join(db.reader.Close(), db.writer.Close()) }
+func (db *DB) Close() (err error) {
+	if db.dialect.RevisionPool != nil {
+		err = db.dialect.RevisionPool.Close()
+	}
+	return errors.Join(err, db.reader.Close(), db.writer.Close())
+}
 
 // Update runs fn in a writing transaction, which commits unless fn fails. After a deadlock fn runs again.
 // It must use only tx: SQLite has one writing connection.

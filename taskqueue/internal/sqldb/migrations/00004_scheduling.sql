@@ -77,3 +77,4 @@ CREATE INDEX tasks_restricted ON {tasks} (list_id, category, id)
 CREATE INDEX tasks_asleep ON {tasks} (list_id, wakes) WHERE wakes <> 0;
 CREATE INDEX tasks_for_people ON {tasks} (list_id, category, id) WHERE trashed = 0 AND (approval OR asked);
 CREATE INDEX tasks_by_state ON {tasks} (state_id, id) WHERE hold <> 'held' AND trashed = 0;
+CREATE INDEX activity_completions ON {activity} (at) WHERE action = 'claim_ended' AND detail = 'completed';

@@ -49,6 +49,9 @@ func run(ctx context.Context, a *app.App, args []string) error {
 		return err
 	}
 	selected, _ := commands.Selected(parsed)
+	if err := a.CheckInRun(selected); err != nil {
+		return err
+	}
 	if strings.HasPrefix(selected.Name, "clickup_") && (strings.EqualFold(a.Flags.Backend, app.Board) || a.Flags.As != "") {
 		return errors.New("this command works only on ClickUp, so it takes no --backend board or --as: the board has `work` and `board` commands")
 	}

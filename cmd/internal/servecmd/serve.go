@@ -45,6 +45,8 @@ var serve = app.Command[serveArgs]{
 		sets, err := chooseToolsets(a, args.Toolset)
 		switch {
 		case err != nil:
+		case a.InRun() && (args.HTTP != nil || sets.api):
+			err = errors.New("inside `work run`, a server offers only the run's work tools, on stdio: give --toolset work, and no --http")
 		case args.HTTP != nil:
 			err = serveHTTP(ctx, a, sets, args)
 		case args.httpArgs != httpArgs{}:
@@ -70,13 +72,13 @@ func serveStdio(ctx context.Context, a *app.App, sets toolsets, args serveArgs) 
 	if err != nil {
 		return err
 	}
-	if sets.api || a.Settings.Backend == app.ClickUp {
+	if sets.api || a.Settings.Backend == app.ClickUp && !a.InRun() {
 		if _, err := a.Session(ctx); err != nil {
 			return err
 		}
 	}
 	// A mistyped name stops the server now, where a person reads it. Otherwise the first call opens the board.
-	if a.Flags.As != "" || a.Flags.Lists != nil {
+	if (a.Flags.As != "" || a.Flags.Lists != nil) && !a.InRun() {
 		if _, err := a.Board(ctx); err != nil {
 			return err
 		}
@@ -102,7 +104,8 @@ func chooseToolsets(a *app.App, flag []string) (sets toolsets, _ error) {
 		}
 	}
 	if sets == (toolsets{}) {
-		sets = toolsets{api: a.Settings.Backend == app.ClickUp, work: a.Settings.Backend == app.Board}
+		sets.work = a.Settings.Backend == app.Board || a.InRun()
+		sets.api = !sets.work
 	}
 	switch {
 	case a.Flags.Lists != nil && !sets.work:
@@ -132,8 +135,8 @@ func serverConfig(a *app.App, sets toolsets, args serveArgs, api tool.Provider[c
 		config.Tools, config.Instructions = clickuptools.Tools(api), apiInstructions
 	}
 	if sets.work {
-		tools := worktools.Tools(work)
-		if a.Flags.Lists != nil {
+		tools := a.WorkTools(work)
+		if a.Flags.Lists != nil || a.InRun() {
 			tools = worktools.Confine(tools)
 		}
 		config.Tools = append(config.Tools, tools...)

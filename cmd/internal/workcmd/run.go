@@ -5,34 +5,53 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
+	"os"
 	"os/signal"
-	"slices"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/clickcrew/clickcrew/cmd/internal/app"
+	"github.com/clickcrew/clickcrew/internal/duration"
+	"github.com/clickcrew/clickcrew/mcp/crewtools"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 	"github.com/clickcrew/clickcrew/mcp/worktools"
 	"github.com/clickcrew/clickcrew/taskqueue"
+	"github.com/clickcrew/clickcrew/taskqueue/crew"
+	"github.com/clickcrew/clickcrew/taskqueue/crew/agents"
 )
 
 type runArgs struct {
-	List           string   `json:"list" required:"" help:"The list's name, key or id"`
-	Parallel       int      `json:"parallel" min:"1" help:"How many commands run at once (1)"`
-	Follow         bool     `json:"follow" help:"Wait for more tasks, until Ctrl-C"`
-	Label          string   `json:"label" help:"Only tasks with this label"`
-	IncludeBacklog bool     `json:"include_backlog" help:"Take tasks from backlog states too"`
-	Agent          string   `json:"agent" help:"A name to show beside the claims"`
-	Command        []string `json:"command" required:"" verbatim:"" cli:"<COMMAND>" help:"After --, the program and its arguments"`
+	List           string `json:"list" required:"" help:"The list's name, key or id"`
+	Parallel       int    `json:"parallel" min:"1" help:"How many commands run at once (1)"`
+	Follow         bool   `json:"follow" help:"Wait for more tasks, until Ctrl-C"`
+	Label          string `json:"label" help:"Only tasks with this label"`
+	IncludeBacklog bool   `json:"include_backlog" help:"Take tasks from backlog states too"`
+	Agent          string `json:"agent" help:"A name to show beside the claims"`
+
+	With     string  `json:"with" enum:"claude,codex,gemini" help:"Run this agent CLI, with a prompt and the work tools"`
+	Prompt   *string `json:"prompt" help:"A file with a Go template, whose result goes on stdin"`
+	Worktree bool    `json:"worktree" help:"Give each task a git worktree, and the branch crew/KEY"`
+	Base     string  `json:"base" help:"The branch that worktrees start from (the current one)"`
+
+	Setup  *string `json:"setup" help:"A shell command to run before each attempt"`
+	Verify *string `json:"verify" help:"A shell command that must exit 0 for the task to be completed"`
+	OnDone *string `json:"on_done" help:"A shell command to run after a task is completed"`
+	Notify *string `json:"notify" help:"A shell command that gets each event as JSON on stdin"`
+
+	TimeLimit    *string  `json:"time_limit" help:"Stop a command after this long, such as 30m; 0 for never (2h with --with)"`
+	SilenceLimit *string  `json:"silence_limit" help:"Stop a command that prints nothing for this long; 0 for never (15m with --with)"`
+	Budget       *float64 `json:"budget" help:"Stop claiming once this many US dollars are spent"`
+
+	Command []string `json:"command" verbatim:"" cli:"<COMMAND>" help:"After --, the program and its arguments; with --with, more arguments for that CLI"`
 }
 
 var run = app.Command[runArgs]{
 	Name: "run", Group: "work", Class: tool.Write,
-	Description: "Run a command once for each task, with the task as JSON on stdin and its key in CLICKUP_TASK_KEY. " +
-		"Exit 0 completes the task; anything else releases it.",
+	Description: "Run a command or an agent CLI once for each task. A command gets the task as JSON on stdin, and its key in CLICKUP_TASK_KEY. " +
+		"Exit 0 completes the task, if --verify passes; 75 pauses the run; anything else releases the task.",
 	Run: func(ctx context.Context, a *app.App, args runArgs) (tool.Result, error) {
-		program, err := findProgram(a.Process, args.Command[0])
+		runner, err := args.runner(a)
 		if err != nil {
 			return tool.Result{}, err
 		}
@@ -40,88 +59,116 @@ var run = app.Command[runArgs]{
 		if err != nil {
 			return tool.Result{}, err
 		}
-		request := taskqueue.ClaimRequest{ListID: list.ID, IncludeBacklog: args.IncludeBacklog, Agent: cmp.Or(args.Agent, "work run")}
+		runner.Request.ListID = list.ID
 		if args.Label != "" {
-			if request.Label, err = worktools.FindLabel(ctx, session.Board, list.ID, args.Label); err != nil {
+			if runner.Request.Label, err = worktools.FindLabel(ctx, session.Board, list.ID, args.Label); err != nil {
 				return tool.Result{}, err
 			}
 		}
-		// The commands are out of the terminal's reach, so they must be told when it closes.
-		if !signal.Ignored(syscall.SIGHUP) {
-			var stop context.CancelFunc
-			ctx, stop = signal.NotifyContext(ctx, syscall.SIGHUP)
-			defer stop()
-		}
-		working, abort := context.WithCancelCause(ctx)
-		defer abort(nil)
-
-		screen := newScreen(a, abort)
-		command := command{path: program, args: args.Command, dir: a.Dir, env: childEnv(a), zone: session.Zone, screen: screen, abort: abort}
-		tally := &tally{screen: screen, counts: map[taskqueue.Ending]int{}, undone: map[string]bool{}}
-		err = taskqueue.Worker{
-			Claimer: session.Board, Request: request, Do: command.do, Parallel: args.Parallel, Follow: args.Follow,
-			Report: tally.add, Logger: screen.logger(),
-		}.Run(working)
-		if ctx.Err() != nil && tally.counts[taskqueue.Unrecorded] == 0 {
-			err = errors.New("interrupted: the tasks that were running are back in the queue")
-		}
-		screen.notef("%s", tally)
-		if err == nil {
-			// The work is done, whether or not the rest can be counted.
-			if status, err := session.Board.QueueStatus(ctx, list.ID); err == nil && status.Waiting != (taskqueue.Waiting{}) {
-				screen.notef("Left in %s: %s.", list.Name, status.Waiting)
-			}
-		}
-		if !forPeople(a) {
-			err = cmp.Or(err, printRows(context.WithoutCancel(ctx), a, tally.rows, "key", "title", "attempt", "outcome"))
-		}
-		return tool.Result{}, cmp.Or(err, tally.failure())
+		return tool.Result{}, runCrew(ctx, a, runner, session, list)
 	},
 }
 
-// tally is what a run has done.
-type tally struct {
-	screen *screen
-	rows   []attempt
-	counts map[taskqueue.Ending]int
-	undone map[string]bool // the tasks whose last attempt failed
-}
-
-type attempt struct {
-	Key     string           `json:"key"`
-	Title   string           `json:"title"`
-	Attempt int              `json:"attempt"`
-	Outcome taskqueue.Ending `json:"outcome"`
-}
-
-func (t *tally) add(o taskqueue.Outcome) {
-	task := o.Claim.Task
-	t.rows = append(t.rows, attempt{task.Key, task.Title, o.Claim.Attempt, o.Ending})
-	t.counts[o.Ending]++
-	if delete(t.undone, task.Key); o.Ending == taskqueue.Failed {
-		t.undone[task.Key] = true
+// runner has all that the flags say by themselves.
+func (args runArgs) runner(a *app.App) (crew.Runner, error) {
+	var problems []error
+	// An empty value most often comes from an unset shell variable, and must not switch a check off.
+	text := func(flag string, value *string) string {
+		if value == nil {
+			return ""
+		}
+		if strings.TrimSpace(*value) == "" {
+			problems = append(problems, fmt.Errorf("%s is empty: give it a value, or leave it out", flag))
+			return ""
+		}
+		return *value
 	}
-	if o.Err == nil || o.Ending == taskqueue.Interrupted {
-		t.screen.notef("%s %s", task.Key, o.Ending)
-		return
+	limit := func(flag string, value *string) time.Duration {
+		length, err := parseLimit(flag, text(flag, value))
+		problems = append(problems, err)
+		return length
 	}
-	why, _, _ := strings.Cut(o.Err.Error(), "\n") // the rest is output, which has been shown
-	t.screen.notef("%s %s: %s", task.Key, o.Ending, why)
-}
-
-func (t *tally) String() string {
-	text := fmt.Sprintf("%d completed", t.counts[taskqueue.Completed])
-	for _, ending := range []taskqueue.Ending{taskqueue.Failed, taskqueue.Interrupted, taskqueue.Lost, taskqueue.Unrecorded} {
-		if count := t.counts[ending]; count > 0 {
-			text += fmt.Sprintf(", %d %s", count, ending)
+	runner := crew.Runner{
+		Request:  taskqueue.ClaimRequest{IncludeBacklog: args.IncludeBacklog, Agent: cmp.Or(args.Agent, args.With, "work run")},
+		Parallel: args.Parallel, Follow: args.Follow, Worktree: args.Worktree, Base: args.Base,
+		Command: args.Command, Dir: a.Dir, Env: append(childEnv(a), a.RunSettings()),
+		Setup: text("--setup", args.Setup), Verify: text("--verify", args.Verify),
+		OnDone: text("--on-done", args.OnDone), Notify: text("--notify", args.Notify),
+		TimeLimit: limit("--time-limit", args.TimeLimit), SilenceLimit: limit("--silence-limit", args.SilenceLimit),
+	}
+	if args.With != "" {
+		agent, err := agents.Named(args.With)
+		runner.Agent, problems = &agent, append(problems, err)
+	} else if len(args.Command) == 0 {
+		problems = append(problems, errors.New("say what to run: --with claude, codex or gemini, or a command after --"))
+	}
+	if path := text("--prompt", args.Prompt); path != "" {
+		prompt, err := readPrompt(a, path)
+		runner.Prompt, problems = prompt, append(problems, err)
+	}
+	if args.Budget != nil {
+		if runner.BudgetUSD = *args.Budget; runner.BudgetUSD <= 0 {
+			problems = append(problems, errors.New("--budget takes an amount above zero, such as 20"))
 		}
 	}
-	return text + "."
+	return runner, errors.Join(problems...)
 }
 
-func (t *tally) failure() error {
-	if len(t.undone) == 0 {
-		return nil
+// parseLimit returns a limit as a [crew.Runner] takes it: zero for its default, and negative for none.
+func parseLimit(flag, text string) (time.Duration, error) {
+	switch strings.TrimSpace(text) {
+	case "":
+		return 0, nil
+	case "0":
+		return -1, nil
 	}
-	return fmt.Errorf("the command failed on %s; `work requeue` frees the tasks that were parked", strings.Join(slices.Sorted(maps.Keys(t.undone)), ", "))
+	length, err := duration.Parse(text, 0) // a bare number could mean seconds or hours
+	if err != nil {
+		return 0, fmt.Errorf("%s is %q: give a time with its unit, such as 90s, 15m or 2h, or 0 for no limit", flag, text)
+	}
+	return cmp.Or(length, -1), nil
+}
+
+func readPrompt(a *app.App, path string) (string, error) {
+	text, err := a.ReadFile(path)
+	switch {
+	case err != nil:
+		return "", fmt.Errorf("--prompt takes a file that holds the template: %w", err)
+	case len(text) == 0:
+		return "", fmt.Errorf("the prompt %s is empty", path)
+	}
+	return string(text), nil
+}
+
+// runCrew connects a runner to the board, the database and the terminal, and runs it.
+func runCrew(ctx context.Context, a *app.App, runner crew.Runner, session app.WorkSession, list taskqueue.List) error {
+	store, err := a.Store(ctx)
+	if err != nil {
+		return err
+	}
+	if runner.StateDir, err = stateDir(a); err != nil {
+		return err
+	}
+	if a.Flags.Demo && !runner.Worktree { // a worktree may hold uncommitted work
+		defer os.RemoveAll(runner.StateDir)
+	}
+	report := newRunReport(a, session.Zone)
+	tools, err := crewtools.Listen(ctx, crewtools.Config{Session: session, Version: app.Version()})
+	if err != nil {
+		return fmt.Errorf("serving the work tools to the commands: %w", err)
+	}
+	defer tools.Close()
+
+	runner.Board, runner.Journal, runner.Tools = session.Board, store.Journal(), tools
+	runner.TaskJSON = func(task taskqueue.Task) ([]byte, error) { return worktools.TaskJSON(task, session.Zone) }
+	runner.Stdout, runner.Stderr, runner.Report, runner.Logger = report.stdout, report.stderr, report.event, report.logger()
+
+	// The commands are out of the terminal's reach, so they must be told when it closes.
+	if !signal.Ignored(syscall.SIGHUP) {
+		var stop context.CancelFunc
+		ctx, stop = signal.NotifyContext(ctx, syscall.SIGHUP)
+		defer stop()
+	}
+	attempts, err := runner.Run(ctx)
+	return report.finish(ctx, session.Board, list, attempts, err)
 }

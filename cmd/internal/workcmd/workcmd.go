@@ -1,4 +1,4 @@
-// Package workcmd holds the commands around the work queue that are not tools: work run, watch and requeue, and doctor.
+// Package workcmd holds the commands around the work queue that are not tools: those that run and oversee a crew, and doctor.
 package workcmd
 
 import (
@@ -14,7 +14,7 @@ import (
 
 // Commands returns the commands, and the work tools as commands.
 func Commands(a *app.App) []tool.Tool {
-	return slices.Concat(worktools.Tools(a.Board), a.Commands(run, watch, requeue, inbox, answer, approve, sendBack, doctor))
+	return slices.Concat(a.WorkTools(a.Board), a.Commands(run, watch, showLog, stop, pause, resume, requeue, inbox, answer, approve, sendBack, doctor))
 }
 
 func openList(ctx context.Context, a *app.App, name string) (app.WorkSession, taskqueue.List, error) {

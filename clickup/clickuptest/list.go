@@ -35,6 +35,7 @@ type listSettings struct {
 	color    string // which the API calls the list's status
 	priority integer
 	assignee *user
+	start    millis // only seeding sets it, as only ClickUp's app can
 	due      millis
 }
 
@@ -95,7 +96,7 @@ type listReply struct {
 // listReply is a row of a listing, which has no statuses.
 func (c *call) listReply(l *list) listReply {
 	r := listReply{
-		ID: l.id, Name: l.name, OrderIndex: l.orderIndex, Content: &l.content, Assignee: l.assignee, Due: l.due,
+		ID: l.id, Name: l.name, OrderIndex: l.orderIndex, Content: &l.content, Assignee: l.assignee, Start: l.start, Due: l.due,
 		Folder: c.folderRef(l.folder), Space: c.ref(&l.folder.space.place), Archived: l.archived,
 		OverrideStatuses: l.ownStatuses != nil, PermissionLevel: fullAccess,
 		TaskCount: count(l.tasks, func(t *task) bool { return t.list == l && !t.deleted && !t.archived }),

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/clickcrew/clickcrew/internal/each"
 )
@@ -100,6 +101,14 @@ func (s *Server) AddList(parentID, name string, statuses ...Status) (id string) 
 		}
 	})
 	return id
+}
+
+// SetListDates gives a list a start and a due date, as a sprint has. They are kept exactly, and a zero time is no date.
+func (s *Server) SetListDates(listID string, start, due time.Time) {
+	s.seed(listID, func(c *call, _ *place) {
+		l := c.listByID(listID)
+		l.start, l.due = toMillis(start), toMillis(due)
+	})
 }
 
 // AddField adds a custom field to a list, folder, space or workspace and returns its id.

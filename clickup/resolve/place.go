@@ -11,6 +11,7 @@ import (
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/internal/match"
+	"github.com/clickcrew/clickcrew/internal/sprint"
 )
 
 // Space returns the id of a space given by id, name or URL.
@@ -25,7 +26,13 @@ func (r *Resolver) Folder(ctx context.Context, text string) (string, error) {
 
 // List returns the id of a list given by id, name, path ("Engineering/Sprint 12") or URL. A path may leave
 // levels out, and is how to give a name made of digits. When no live list matches, an archived one may, by its whole name.
+//
+// "current sprint", "next sprint" and "last sprint" go by lists' dates, and then by those in their names, unless a list
+// has that very name. They may end a path. If no list fits, or several do, the error gives the candidates.
 func (r *Resolver) List(ctx context.Context, text string) (string, error) {
+	if phrase, ok := sprint.Parse(text); ok {
+		return search(r, func(l *lookup) (string, error) { return l.sprint(ctx, phrase, strings.TrimSpace(text)) })
+	}
 	return r.place(ctx, listKind, text)
 }
 

@@ -31,6 +31,9 @@ type Config struct {
 	Cache     Cache            // nil keeps look-ups in memory only
 	TTL       time.Duration    // DefaultTTL when zero
 	Now       func() time.Time // time.Now when nil
+	// SprintFolder is the folder whose lists are the sprints, by id, whole name, path
+	// or URL. Without it they are the lists that their own name or their folder's calls so.
+	SprintFolder string
 }
 
 // Resolver resolves names as one client's user sees them. It is safe for concurrent
@@ -41,6 +44,8 @@ type Resolver struct {
 	workspace string
 	zone      *time.Location
 	strict    bool
+
+	sprintFolder string
 }
 
 // New returns a Resolver. It makes no request.
@@ -52,7 +57,7 @@ func New(client *clickup.Client, cfg Config) *Resolver {
 	if s.now == nil {
 		s.now = time.Now
 	}
-	return &Resolver{client: client, store: s, workspace: strings.TrimSpace(cfg.Workspace), zone: cfg.Zone}
+	return &Resolver{client: client, store: s, workspace: strings.TrimSpace(cfg.Workspace), zone: cfg.Zone, sprintFolder: strings.TrimSpace(cfg.SprintFolder)}
 }
 
 // In returns a view of r for a workspace, by id or name. With "" it keeps r's own.

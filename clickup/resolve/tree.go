@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/internal/each"
@@ -19,6 +20,9 @@ type node struct {
 	Statuses []string `json:"statuses,omitempty"` // as far as a listing gave them
 	// Inherits is set when it has no statuses of its own.
 	Inherits bool `json:"inherits,omitempty"`
+	// Start and Due are a list's own dates.
+	Start time.Time `json:"start,omitzero"`
+	Due   time.Time `json:"due,omitzero"`
 }
 
 func (n node) name() string {
@@ -47,6 +51,7 @@ func (n node) lists(lists []clickup.List) []node {
 	return each.Of(lists, func(list clickup.List) node {
 		child := n.child(listKind, list.ID, list.Name, list.Statuses)
 		child.Inherits = n.SpaceID != "" && !list.OverrideStatuses
+		child.Start, child.Due = list.StartDate.Time, list.DueDate.Time
 		return child
 	})
 }

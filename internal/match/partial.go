@@ -46,6 +46,13 @@ func OnPartial(ctx context.Context, tell func(note string)) context.Context {
 	})
 }
 
+// Tell passes a note to the listener of [OnPartial], for a name that was understood in some other way.
+func Tell(ctx context.Context, note string) {
+	if tell, listens := ctx.Value(listenerKey{}).(func(string)); listens {
+		tell(note)
+	}
+}
+
 // Choose is [Set.Find] that also tells the listener of [OnPartial] if query was only a part of the name.
 func (s Set[T]) Choose(ctx context.Context, query string) (T, error) {
 	found, err := s.Find(query)

@@ -22,19 +22,25 @@ const (
 	Next    Which = "next sprint"
 )
 
-// Parse reads a phrase, which may end a path: "Mobile/next sprint" is the next sprint within Mobile.
-func Parse(text string) (which Which, within string, ok bool) {
+// Phrase is how a sprint was asked for.
+type Phrase struct {
+	Which  Which
+	Within string // the place before it, as in "Mobile/next sprint"
+}
+
+// Parse reads a phrase, which may end a path.
+func Parse(text string) (Phrase, bool) {
 	cut := strings.LastIndex(text, "/")
-	within = strings.TrimSpace(text[:max(cut, 0)])
+	within := strings.TrimSpace(text[:max(cut, 0)])
 	switch strings.TrimPrefix(match.Fold(text[cut+1:]), "the ") {
 	case "current sprint", "this sprint", "active sprint":
-		return Current, within, true
+		return Phrase{Current, within}, true
 	case "next sprint":
-		return Next, within, true
+		return Phrase{Next, within}, true
 	case "last sprint", "previous sprint":
-		return Last, within, true
+		return Phrase{Last, within}, true
 	}
-	return "", "", false
+	return Phrase{}, false
 }
 
 // List is a list that may be a sprint.
@@ -58,9 +64,12 @@ func Within(place string, lists []List) []List {
 	return slices.DeleteFunc(slices.Clone(lists), func(l List) bool { return !strings.Contains(fold(l.folder()), fold(place)) })
 }
 
-// Likely returns the lists that their own name or their folder's calls a sprint. If there are none, it returns those
+// Candidates returns the lists that their own name or their folder's calls a sprint. If there are none, it returns those
 // with two dates in their name. Dates of its own do not make a list a sprint, since a project has them too.
-func Likely(lists []List) []List {
+func (p Phrase) Candidates(lists []List) []List {
+	if p.Within != "" {
+		lists = Within(p.Within, lists)
+	}
 	likely := slices.DeleteFunc(slices.Clone(lists), func(l List) bool { return !saysSprint(l.path()) })
 	if len(likely) > 0 {
 		return likely
@@ -91,6 +100,11 @@ func (s Sprint) String() string {
 		return fmt.Sprintf("%q (id %s, %s by its name)", s.path(), s.ID, s.span)
 	}
 	return fmt.Sprintf("%q (id %s, %s by its dates)", s.path(), s.ID, s.span)
+}
+
+// Note tells a person what their phrase was taken to mean.
+func (s Sprint) Note(phrase string) string {
+	return fmt.Sprintf("Took %q to mean the list %s.", phrase, s)
 }
 
 // Choose returns the one of lists that fits on the day of now. Otherwise it returns an [*Error].

@@ -31,9 +31,9 @@ func TestParse(t *testing.T) {
 		" Current  SPRINT ": "current sprint in ", "the next sprint": "next sprint in ", "previous sprint": "last sprint in ",
 		"Web/Sprints / this sprint": "current sprint in Web/Sprints", "sprint": " in ", "current sprint 2": " in ", "": " in ",
 	} {
-		which, within, ok := Parse(text)
-		assert.Equal(t, want, fmt.Sprintf("%s in %s", which, within), text)
-		assert.Equal(t, which != "", ok)
+		phrase, ok := Parse(text)
+		assert.Equal(t, want, fmt.Sprintf("%s in %s", phrase.Which, phrase.Within), text)
+		assert.Equal(t, phrase.Which != "", ok)
 	}
 }
 
@@ -105,12 +105,12 @@ func TestChoose(t *testing.T) {
 	}
 }
 
-func TestLikelyAndWithin(t *testing.T) {
+func TestCandidates(t *testing.T) {
 	names := func(lists []List) []string { return each.Of(lists, func(l List) string { return l.Name }) }
 	others := []string{"Web > Launch|2027-01-01|2027-03-01", "Web > Bicycles", "Web > Week (1/4 - 1/10)"}
 	all := lists(append(others, "Web > Iterations > One", "App > Sprint12")...)
-	assert.Equal(t, []string{"One", "Sprint12"}, names(Likely(all)))
-	assert.Equal(t, []string{"Week (1/4 - 1/10)"}, names(Likely(lists(others...))))
+	assert.Equal(t, []string{"One", "Sprint12"}, names(Phrase{}.Candidates(all)))
+	assert.Equal(t, []string{"Week (1/4 - 1/10)"}, names(Phrase{}.Candidates(lists(others...))))
 	assert.Equal(t, []string{"One"}, names(Within("web / iterations", all)))
 	assert.Empty(t, Within("We", all))
 }

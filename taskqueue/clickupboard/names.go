@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/clickcrew/clickcrew/clickup/resolve"
+	"github.com/clickcrew/clickcrew/internal/sprint"
 	"github.com/clickcrew/clickcrew/taskqueue"
 )
 
@@ -15,6 +16,9 @@ func (b *Board) Forget() { b.resolver.Forget() }
 // A name that fits no list, or several, is [taskqueue.ErrNotFound], which names no list that the policy hides.
 func (b *Board) LookUpList(ctx context.Context, name string) (taskqueue.List, error) {
 	id, err := b.resolver.List(ctx, name)
+	if _, noSprint := errors.AsType[*sprint.Error](err); noSprint && len(b.config.Policy.ListIDs) == 0 {
+		return taskqueue.List{}, taskqueue.Invalidf("%s", err)
+	}
 	if errors.Is(err, resolve.ErrNoMatch) || errors.Is(err, resolve.ErrAmbiguous) {
 		return taskqueue.List{}, notFound("list", name)
 	} else if err != nil {

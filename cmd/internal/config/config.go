@@ -25,10 +25,11 @@ type Config struct {
 		Token Text `toml:"token"`
 	} `toml:"auth"`
 	Defaults struct {
-		WorkspaceID Text `toml:"workspace_id"`
-		Output      Text `toml:"output"`
-		Timezone    Text `toml:"timezone"`
-		Backend     Text `toml:"backend"`
+		WorkspaceID  Text `toml:"workspace_id"`
+		Output       Text `toml:"output"`
+		Timezone     Text `toml:"timezone"`
+		Backend      Text `toml:"backend"`
+		SprintFolder Text `toml:"sprint_folder"`
 	} `toml:"defaults"`
 	Git struct {
 		Enabled *bool `toml:"enabled"`

@@ -34,7 +34,8 @@ func newCallers(a *app.App) *callers {
 		if err != nil {
 			return nil, err
 		}
-		return &account{client: client, names: resolve.New(client, resolve.Config{Workspace: workspaceID, Zone: a.Settings.Zone})}, nil
+		names := resolve.Config{Workspace: workspaceID, Zone: a.Settings.Zone, SprintFolder: a.Config.Defaults.SprintFolder.String()}
+		return &account{client: client, names: resolve.New(client, names)}, nil
 	})}
 }
 

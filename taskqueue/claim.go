@@ -51,6 +51,10 @@ type Policy struct {
 	Limits Limits
 	// Parents says whether a parent waits for its subtasks.
 	Parents ParentOrder
+	// SprintFolder is the project whose lists are the sprints, and Zone is where their days begin: the machine's
+	// when nil. Both are for the SQL board. On ClickUp, the resolver's own settings apply.
+	SprintFolder string
+	Zone         *time.Location
 }
 
 // WithDefaults returns p with the default in place of each zero.

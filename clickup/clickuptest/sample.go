@@ -116,5 +116,8 @@ func (s *Server) addSample() {
 	c.newList(c.hiddenFolder(c.newSpace(ws, MarketingSpaceID, "Marketing")), CampaignsListID, "Campaigns")
 
 	c.addSampleTasks(now)
+	if s.sprints {
+		c.addSampleSprints(now)
+	}
 	c.addSampleRest(now)
 }

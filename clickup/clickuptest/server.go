@@ -23,6 +23,7 @@ type Server struct {
 	clock            func() time.Time
 	zone             *time.Location
 	webhookTransport http.RoundTripper
+	sprints          bool
 
 	mu sync.Mutex
 	controls

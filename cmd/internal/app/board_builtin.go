@@ -72,8 +72,11 @@ func (a *App) BoardAs(ctx context.Context, actor sqlboard.Actor, confinements ..
 		return WorkSession{}, err
 	}
 	return a.open(ctx, backend{
-		zone:    a.Settings.Zone,
-		board:   func(policy taskqueue.Policy) (taskqueue.Board, error) { return store.Board(ctx, actor, policy) },
+		zone: a.Settings.Zone,
+		board: func(policy taskqueue.Policy) (taskqueue.Board, error) {
+			policy.SprintFolder, policy.Zone = a.Config.Defaults.SprintFolder.String(), a.Settings.Zone
+			return store.Board(ctx, actor, policy)
+		},
 		members: func() ([]taskqueue.Person, error) { return membersOf(ctx, store, actor.WorkspaceID) },
 	}, confinements)
 }

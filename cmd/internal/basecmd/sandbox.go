@@ -14,7 +14,8 @@ import (
 )
 
 type sandboxArgs struct {
-	Listen string `json:"listen" help:"Address to serve on (localhost:4010)"`
+	Listen  string `json:"listen" help:"Address to serve on (localhost:4010)"`
+	Sprints bool   `json:"sprints" help:"Add a last and a next sprint, and give all three dates, as --demo does"`
 }
 
 var sandbox = app.Command[sandboxArgs]{
@@ -29,7 +30,11 @@ var sandbox = app.Command[sandboxArgs]{
 		fmt.Fprintf(a.Stdout, "export CLICKUP_API_URL=http://%s/api CLICKUP_TOKEN=%s CLICKUP_WORKSPACE=%s\n",
 			listener.Addr(), clickuptest.Token, clickuptest.WorkspaceID)
 
-		server := &http.Server{Handler: clickuptest.New(), ReadHeaderTimeout: 10 * time.Second}
+		var options []clickuptest.Option
+		if args.Sprints {
+			options = append(options, clickuptest.WithSprints())
+		}
+		server := &http.Server{Handler: clickuptest.New(options...), ReadHeaderTimeout: 10 * time.Second}
 		defer context.AfterFunc(ctx, func() { server.Close() })()
 		if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			return tool.Result{}, err

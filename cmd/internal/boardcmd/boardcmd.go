@@ -8,6 +8,8 @@ import (
 
 	"github.com/clickcrew/clickcrew/cmd/internal/app"
 	"github.com/clickcrew/clickcrew/mcp/tool"
+	"github.com/clickcrew/clickcrew/mcp/worktools"
+	"github.com/clickcrew/clickcrew/taskqueue"
 	"github.com/clickcrew/clickcrew/taskqueue/sqlboard"
 )
 
@@ -35,6 +37,8 @@ func Commands(a *app.App) []tool.Tool {
 type admin struct {
 	*sqlboard.Admin
 	zone *time.Location
+	// findList finds a list as the work tools do.
+	findList func(ctx context.Context, name string) (taskqueue.List, error)
 }
 
 // command is named by its words after "board".
@@ -53,7 +57,14 @@ func provideAdmin(a *app.App) tool.Provider[admin] {
 			return admin{}, err
 		}
 		b, err := store.Admin(ctx, actor)
-		return admin{b, cmp.Or(a.Settings.Zone, time.Local)}, err
+		findList := func(ctx context.Context, name string) (taskqueue.List, error) {
+			session, err := a.BoardAs(ctx, actor)
+			if err != nil {
+				return taskqueue.List{}, err
+			}
+			return worktools.FindList(ctx, session.Board, name)
+		}
+		return admin{b, cmp.Or(a.Settings.Zone, time.Local), findList}, err
 	}
 }
 

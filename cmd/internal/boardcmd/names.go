@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/clickcrew/clickcrew/internal/match"
+	"github.com/clickcrew/clickcrew/internal/sprint"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 	"github.com/clickcrew/clickcrew/taskqueue"
 	"github.com/clickcrew/clickcrew/taskqueue/sqlboard"
@@ -33,6 +34,11 @@ func (r *ref[K]) Resolve(ctx context.Context, b admin) error {
 		return nil
 	}
 	var k K
+	if _, isSprint := sprint.Parse(r.said); isSprint && k.noun() == "list" && tool.ClassOf(ctx) != tool.Destructive {
+		found, err := b.findList(ctx, r.said)
+		r.ID, r.Name = found.ID, found.Name
+		return err
+	}
 	all, err := k.all(ctx, b)
 	if err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 	"net"
 	"time"
 
+	"github.com/clickcrew/clickcrew/internal/ration"
 	"github.com/clickcrew/clickcrew/internal/sleep"
 )
 
@@ -51,6 +52,9 @@ func (r request) send(ctx context.Context) ([]byte, error) {
 	}
 	patience, failures, mayHaveLanded := retry.MaxWait, 0, false
 	for {
+		if err := ration.Take(ctx); err != nil {
+			return nil, r.gaveUp(err, mayHaveLanded)
+		}
 		waited, err := conn.budget.take(ctx, patience)
 		if err != nil {
 			return nil, r.gaveUp(err, mayHaveLanded)

@@ -46,6 +46,7 @@ type task struct {
 	points            *float64
 	spent             int64
 	archived, deleted bool
+	recurrence        *Recurrence
 
 	created, updated, closed, done, start, due millis
 

@@ -123,7 +123,7 @@ func updateTask(c *call) any {
 		Assignees, Watchers delta[integer]
 		Groups              delta[string] `json:"group_assignees"`
 	}](c)
-	parent := t.parent
+	parent, wasOpen := t.parent, !t.status.finished()
 	if body.Parent != "" {
 		parent = c.taskByID(body.Parent)
 		demand(parent.list.ws == ws && !slices.Contains(t.family(), parent), "Parent invalid")
@@ -143,6 +143,9 @@ func updateTask(c *call) any {
 	r := c.taskDetail(t)
 	if body.Description != nil || body.markdown() != nil {
 		r.Description, r.TextContent = nil, nil // saved, but left out of the reply
+	}
+	if t.recurrence != nil && wasOpen && t.status.finished() {
+		c.recur(t)
 	}
 	return r
 }

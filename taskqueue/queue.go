@@ -5,8 +5,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"time"
+
+	"github.com/clickcrew/clickcrew/internal/ration"
 )
 
 // DefaultListingAge is how long a [Queue] relies on a listing before it makes another.
@@ -54,12 +57,17 @@ type Queue struct {
 	listingAge time.Duration
 
 	changed    atomic.Bool
-	lastSorted atomic.Pointer[sortedListing] // the last listing read, since a long one is slow to put in order
+	lastSorted sync.Map // by key, the last *sortedListing, since a long one is slow to put in order
+	lastFlows  sync.Map // by list id, the last Workflow read, for when a ration allows no other
 }
 
 var (
-	_ Claimer = (*Queue)(nil)
-	_ Monitor = (*Queue)(nil)
+	_ Claimer   = (*Queue)(nil)
+	_ Monitor   = (*Queue)(nil)
+	_ Scheduler = (*Queue)(nil)
+	_ Asker     = (*Queue)(nil)
+	_ Inbox     = (*Queue)(nil)
+	_ Preparer  = (*Queue)(nil)
 )
 
 // NewQueue returns a Queue. It calls neither the tracker nor the ledger.
@@ -76,8 +84,8 @@ func NewQueue(config QueueConfig) (*Queue, error) {
 	}, nil
 }
 
-// Changed tells the queue that the caller has just written to the tracker, so
-// that the next claim does not rely on a listing from before.
+// Changed tells this Queue that the caller has just written to the tracker, so that its next
+// claim does not rely on a listing from before. [Queue.Wrote] tells every process, and needs no listing.
 func (q *Queue) Changed() { q.changed.Store(true) }
 
 func (q *Queue) taskKey(taskID string) string { return recordKey("task", q.me.WorkspaceID, taskID) }
@@ -104,3 +112,10 @@ func (q *Queue) updateEntry(ctx context.Context, taskID string, change func(e *e
 func (q *Queue) allowsList(listID string) bool {
 	return len(q.policy.ListIDs) == 0 || slices.Contains(q.policy.ListIDs, listID)
 }
+
+// WithRation returns a context for a caller that polls a tracker, and must leave its rate limit to the agents.
+// Each request first calls take. If that returns false, the request is not sent and the call is a [*BusyError].
+//
+// A Queue's QueueStatus, Ready, Waiting and Needs then answer from the ledger and the last listing, however
+// old. They fail only if there has never been one. A board in a database ignores the ration.
+func WithRation(ctx context.Context, take func() bool) context.Context { return ration.With(ctx, take) }

@@ -3,6 +3,8 @@ package taskqueue
 import (
 	"context"
 	"time"
+
+	"github.com/clickcrew/clickcrew/internal/ration"
 )
 
 // burstTime is how far ahead of the steady pace requests may run: a fifth of a minute's limit.
@@ -52,6 +54,9 @@ func (c *call) bookRequests(ctx context.Context, n int) error {
 	if missing <= 0 {
 		return nil
 	}
+	if err := reserveRation(ctx); err != nil {
+		return err
+	}
 	var wait time.Duration
 	var inTime bool
 	_, err := updateRecord(ctx, c.ledger, c.budgetKey(), func(b *budget, now time.Time) error {
@@ -96,4 +101,13 @@ func (c *call) spendRequest(ctx context.Context) error {
 	err := c.bookRequests(ctx, 1)
 	c.booked--
 	return err
+}
+
+// reserveRation comes before the ledger is changed for a request, so that a request which
+// the context's ration forbids takes nothing from the other processes.
+func reserveRation(ctx context.Context) error {
+	if err := ration.Reserve(ctx); err != nil {
+		return &BusyError{Cause: err.Error(), RetryAfter: DefaultListingAge}
+	}
+	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/clickcrew/clickcrew/internal/ration"
 	"github.com/clickcrew/clickcrew/internal/sleep"
 )
 
@@ -62,6 +63,10 @@ func (q *Queue) updateOnExit(ctx context.Context, taskID string, change func(e *
 // canWait reports whether a wait leaves time for the requests that follow it.
 func canWait(ctx context.Context, wait time.Duration) bool {
 	const requestsTime = 6 * time.Second
+	const rationedWait = 2 * time.Second
+	if ration.Applies(ctx) && wait > rationedWait {
+		return false
+	}
 	deadline, ok := ctx.Deadline()
 	left := time.Until(deadline)
 	return !ok || wait <= 0 || wait < left-min(requestsTime, left/2)
@@ -94,10 +99,10 @@ func (c *call) find(ctx context.Context, task string) (Item, error) {
 // errUnconfirmed is a write that may have landed, or may yet.
 var errUnconfirmed = errors.New("the tracker has not confirmed the change")
 
-// set sends a change once, and returns a version of the task that shows it and is later than since.
+// set sends a change once, and returns a version of the task that shows it.
 // replied says that this version is the reply to the write. Otherwise it was read afterwards,
 // and the write itself may still be on its way. An error is a refusal or errUnconfirmed.
-func (c *call) set(ctx context.Context, taskID string, change Change, since int64) (item Item, replied bool, err error) {
+func (c *call) set(ctx context.Context, taskID string, change Change, shows func(item Item, replied bool) bool) (item Item, replied bool, err error) {
 	// The caller has booked this request, so that no wait comes between its step in the ledger and the write.
 	c.booked--
 	writeCtx, cancel := context.WithTimeout(ctx, writeTime)
@@ -106,11 +111,11 @@ func (c *call) set(ctx context.Context, taskID string, change Change, since int6
 	if refused(err) {
 		return item, false, err
 	}
-	if err == nil && item.State.ID == change.StateID {
+	if err == nil && shows(item, true) {
 		return item, true, nil
 	}
 	read, readErr := c.get(ctx, taskID)
-	if readErr == nil && read.State.ID == change.StateID && read.Updated.UnixNano() > since {
+	if readErr == nil && shows(read, false) {
 		return read, false, nil
 	}
 	if err != nil {
@@ -135,4 +140,20 @@ func (c *call) comments(ctx context.Context, taskID string) ([]Comment, bool, er
 		return nil, false, err
 	}
 	return reader.Comments(ctx, taskID)
+}
+
+// workflow returns a list's states. Under a ration that allows no request, the last ones read will do.
+func (q *Queue) workflow(ctx context.Context, listID string) (Workflow, error) {
+	flow, err := q.tracker.Workflow(ctx, listID)
+	if err == nil {
+		q.lastFlows.Store(listID, flow)
+	} else if last, ok := q.lastFlows.Load(listID); ok && outOfRation(ctx, err) {
+		return last.(Workflow), nil
+	}
+	return flow, err
+}
+
+// outOfRation reports whether a read could not be made for a caller who would rather have an old answer than none.
+func outOfRation(ctx context.Context, err error) bool {
+	return errors.Is(err, ErrBusy) && ration.Applies(ctx)
 }

@@ -35,9 +35,9 @@ func (c *claimCall) cancelClaim(ctx context.Context, taskID, claimID string, ame
 }
 
 // claimReserved reads a reserved task, marks it in the tracker, and hands it out.
-func (c *claimCall) claimReserved(ctx context.Context, e entry) (Claim, error) {
+func (c *claimCall) claimReserved(ctx context.Context, e entry, previous instance) (Claim, error) {
 	id, claimID, before := e.Task.ID, e.ClaimID, e
-	item, flow, err := c.readReserved(ctx, e)
+	item, flow, err := c.readReserved(ctx, e, previous)
 	if err == nil {
 		e, err = c.updateClaim(ctx, e, func(e *entry, now time.Time) { c.beginMarking(e, now, item, flow) })
 	}
@@ -53,7 +53,9 @@ func (c *claimCall) claimReserved(ctx context.Context, e entry) (Claim, error) {
 	if before.AddedAssigneeID != "" && before.AddedAssigneeID != c.me.ID {
 		change.AssigneeIDs.Remove = []string{before.AddedAssigneeID}
 	}
-	marked, replied, err := c.set(ctx, id, change, e.Last.Updated-1)
+	marked, replied, err := c.set(ctx, id, change, func(item Item, replied bool) bool {
+		return item.State.ID == change.StateID && (replied || item.Updated.UnixNano() >= e.Last.Updated)
+	})
 	if err != nil {
 		return Claim{}, c.markingFailed(ctx, e, restore, err)
 	}
@@ -75,6 +77,7 @@ func (c *claimCall) claimReserved(ctx context.Context, e entry) (Claim, error) {
 		e.enter(phaseHeld, now, e.Lease)
 		e.RecentClaimIDs = append([]string{claimID}, e.RecentClaimIDs[:min(len(e.RecentClaimIDs), 3)]...)
 		e.Attempts, e.ClaimsSinceEnd, e.ClaimableInPlace, e.Completed = e.Attempts+1, e.ClaimsSinceEnd+1, false, false
+		e.Review = review{}
 	})
 	if err != nil {
 		c.cancelClaim(ctx, id, claimID, confirm)
@@ -104,7 +107,8 @@ func (c *claimCall) markingFailed(ctx context.Context, e entry, restore func(*en
 	switch {
 	case errors.Is(err, ErrNotFound):
 		c.cancelClaim(ctx, id, e.ClaimID, restore)
-		return cmp.Or(c.shareVersion(ctx, taskVersion{ID: id, Elsewhere: true}), errRejected)
+		c.reads[id] = taskVersion{ID: id, Elsewhere: true}
+		return cmp.Or(c.shareVersions(ctx, c.reads[id]), errRejected)
 	case errors.Is(err, ErrInvalid):
 		c.cancelClaim(ctx, id, e.ClaimID, func(e *entry, now time.Time) {
 			restore(e, now)

@@ -16,26 +16,47 @@ type replay struct {
 
 func (replay) groupAndExpiry(now time.Time) (string, time.Time) { return "", now.Add(keepTime) }
 
+// replayKey includes all who can tell callers apart, since models choose request ids such as "1".
 func (c *claimCall) replayKey() string {
-	return recordKey("request", c.me.WorkspaceID, c.me.ID, digest(c.req.RequestID))
+	return recordKey("request", c.me.WorkspaceID, c.me.ID, digest(c.req.RequestID, c.req.Agent, c.req.Caller))
+}
+
+// findReplay returns the claim that the request id stands for, if any.
+func (c *claimCall) findReplay(ctx context.Context) (_ replay, err error) {
+	c.earlier, err = loadRecord[replay](ctx, c.ledger, c.replayKey())
+	if err != nil || c.earlier.ClaimID != "" || c.req.Caller != "" {
+		return c.earlier, err
+	}
+	// The first release kept a request id under the person alone.
+	old, err := loadRecord[replay](ctx, c.ledger, recordKey("request", c.me.WorkspaceID, c.me.ID, digest(c.req.RequestID)))
+	if err != nil || old.ClaimID == "" {
+		return replay{}, err
+	}
+	e, err := c.loadEntry(ctx, old.TaskID)
+	if err != nil || e.Agent != c.req.Agent {
+		return replay{}, err
+	}
+	return old, nil
 }
 
 // replayedClaim returns the claim that an earlier call with this request id made, if it stands.
 // If that call is still at work it waits for it, and in the end takes its place.
-func (c *claimCall) replayedClaim(ctx context.Context) (_ Claim, err error) {
+func (c *claimCall) replayedClaim(ctx context.Context) (Claim, error) {
 	for c.req.RequestID != "" {
-		c.earlier, err = loadRecord[replay](ctx, c.ledger, c.replayKey())
-		if err != nil || c.earlier.ClaimID == "" {
+		earlier, err := c.findReplay(ctx)
+		if err != nil || earlier.ClaimID == "" {
 			return Claim{}, err
 		}
-		e, err := c.updateEntry(ctx, c.earlier.TaskID, func(e *entry, now time.Time) error {
+		e, err := c.updateEntry(ctx, earlier.TaskID, func(e *entry, now time.Time) error {
 			switch {
-			case (e.ClaimID != c.earlier.ClaimID || e.hasJob()) && slices.Contains(e.RecentClaimIDs, c.earlier.ClaimID):
+			case (e.ClaimID != earlier.ClaimID || e.hasJob()) && slices.Contains(e.RecentClaimIDs, earlier.ClaimID):
 				return fmt.Errorf("%w: the claim that this request id made has ended; use a new request id for a new claim", ErrClaimLost)
-			case e.ClaimID != c.earlier.ClaimID:
+			case e.ClaimID != earlier.ClaimID:
 				return errOvertaken
 			case e.ListID != c.req.ListID:
 				return fmt.Errorf("%w: this request id was used on another list; use a new one", ErrInvalid)
+			case c.taskID != "" && c.taskID != earlier.TaskID:
+				return Invalidf("this request id was used on another task; use a new one")
 			case e.Phase == phaseHeld:
 				e.Deadline = now.Add(e.Lease)
 			case e.beingClaimed() && now.Sub(e.Since) >= duplicateWait:
@@ -66,10 +87,11 @@ func (c *claimCall) handOutAgain(ctx context.Context, e entry) (Claim, error) {
 	if err != nil {
 		return Claim{}, err
 	}
-	if _, err := c.addContext(ctx, &item); err != nil {
+	c.relatives = map[string]Item{}
+	if err := c.addContext(ctx, &item); err != nil {
 		return Claim{}, err
 	}
-	return Claim{ID: e.ClaimID, Task: item.Task, Attempt: e.Attempts, Expires: e.Deadline}, nil
+	return Claim{ID: e.ClaimID, Task: item.Task, Attempt: e.Attempts, Expires: e.Deadline, Replayed: true}, nil
 }
 
 // saveRequestID ties the request id to a reservation, unless another call with that id has reserved a task first.

@@ -16,57 +16,6 @@ const jobRequests = 3
 // errJobRunning is a job that another call is carrying out right now.
 var errJobRunning = errors.New("another call is at work")
 
-// isHolder reports whether a caller who gives this claim id, or none, must be the holder.
-// Agents share a token, so being the same person as the holder is not enough.
-func (c *call) isHolder(e *entry, claimID string) bool {
-	return claimID == e.ClaimID || claimID == "" && e.ClaimsSinceEnd <= 1 && e.Holder.ID == c.me.ID
-}
-
-// notHolderError explains to a caller why they are not the holder.
-func (e *entry) notHolderError(claimID string) error {
-	switch {
-	case claimID != "" && claimID == e.Outcome.ClaimID && e.Outcome.Superseded != "":
-		return supersededError(e.Outcome.Superseded)
-	case claimID != "":
-		return fmt.Errorf("%w: that claim has ended, or is not on this task; stop working on it and claim another", ErrClaimLost)
-	case e.Phase == phaseHeld && e.ClaimsSinceEnd <= 1:
-		return fmt.Errorf("%w: the task is held by %s", ErrClaimLost, e.Holder.Name)
-	case e.Phase == phaseHeld:
-		return fmt.Errorf("%w: the task has been claimed more than once, so give the claim_id that came with it", ErrClaimLost)
-	default:
-		return fmt.Errorf("%w: the task is not claimed; claim it first", ErrClaimLost)
-	}
-}
-
-func supersededError(why string) error { return fmt.Errorf("%w: superseded, as %s", ErrClaimLost, why) }
-
-// Renew implements [Claimer]. Given the task's id, it uses only the ledger.
-func (q *Queue) Renew(ctx context.Context, task, claimID string) error {
-	_, err := runCall(ctx, q, func(ctx context.Context, c *call) (entry, error) {
-		e, err := c.loadEntry(ctx, task)
-		if err != nil {
-			return e, err
-		}
-		if e.Holder.ID != c.me.ID || !c.allowsList(e.ListID) {
-			item, err := c.find(ctx, task)
-			if errors.Is(err, ErrNotFound) {
-				return e, fmt.Errorf("%w: %w", ErrClaimLost, err)
-			} else if err != nil {
-				return e, err
-			}
-			task = item.ID
-		}
-		return c.updateEntry(ctx, task, func(e *entry, now time.Time) error {
-			if e.Phase != phaseHeld || !c.isHolder(e, claimID) {
-				return e.notHolderError(claimID)
-			}
-			e.Deadline = now.Add(e.Lease)
-			return nil
-		})
-	})
-	return err
-}
-
 // asValidText replaces the bytes that text may not hold. A summary is often a program's
 // output, and a stray byte in it must not make a completion fail.
 func asValidText(text string) string {
@@ -91,9 +40,13 @@ func (q *Queue) Complete(ctx context.Context, req CompleteRequest) (Task, error)
 		if item.Type.Approval {
 			return Task{}, c.saveText(ctx, item, req.Summary, fmt.Errorf("%w: %s is an Approval, which only a person can answer", ErrInvalid, item.Key))
 		}
-		return c.endClaim(ctx, item, endRequest{phase: phaseFinishing, claimID: req.ClaimID, text: req.Summary, makeJob: func(*entry) job {
-			return job{StateID: target.ID, ToWaiting: target.Category.isWaiting(), Comment: req.Summary}
+		task, err := c.endClaim(ctx, item, endRequest{phase: phaseFinishing, claimID: req.ClaimID, text: req.Summary, makeJob: func(*entry) job {
+			return job{StateID: target.ID, ToWaiting: target.Category.isWaiting(), Closes: target.Category.Finished(), Comment: req.Summary}
 		}})
+		if err == nil {
+			task.OpenSubtasks = item.openSubtasks()
+		}
+		return task, err
 	})
 }
 
@@ -131,70 +84,61 @@ func (q *Queue) Release(ctx context.Context, req ReleaseRequest) (Task, error) {
 		}
 		return c.endClaim(ctx, item, endRequest{phase: phaseReleasing, claimID: req.ClaimID, text: req.Reason, makeJob: func(e *entry) job {
 			j := job{StateID: e.PriorStateID, ToWaiting: true, Unassign: e.AddedAssigneeID, Comment: req.Reason, NoBackoff: req.Interrupted, Uncounted: req.Interrupted}
-			if !req.Interrupted && e.Attempts >= c.policy.MaxAttempts {
-				j.ParkReason = unfinishedNote(e.Attempts)
-				j.Comment = AppendText(j.Comment, parkedComment(j.ParkReason))
+			switch {
+			case req.Park:
+				j.ParkReason = cmp.Or(strings.TrimSpace(req.Reason), "its holder parked it")
+			case !req.Interrupted && e.Attempts >= c.policy.MaxAttempts:
+				j.ParkReason = AppendText(unfinishedNote(e.Attempts), strings.TrimSpace(req.Reason))
+				j.Comment = AppendText(j.Comment, parkedComment(unfinishedNote(e.Attempts)))
 			}
 			return j
 		}})
 	})
 }
 
-// findHeld reads the task that a holder names. If it has been deleted, the claim ends.
-func (c *call) findHeld(ctx context.Context, task, claimID string) (Item, error) {
-	if err := c.bookRequests(ctx, jobRequests); err != nil {
-		return Item{}, err
-	}
-	item, err := c.find(ctx, task)
-	if !errors.Is(err, ErrNotFound) {
-		return item, err
-	}
-	_, ended := c.updateEntry(ctx, cmp.Or(item.ID, task), func(e *entry, now time.Time) error {
-		if e.Phase != phaseHeld && !e.hasJob() || e.Holder.ID != c.me.ID || !c.allowsList(e.ListID) || !c.isHolder(e, claimID) {
-			return errOvertaken
-		}
-		e.supersede(now, Item{Trashed: true}, "the task is gone")
-		return nil
-	})
-	if ended == nil {
-		return item, fmt.Errorf("%w; %w", err, supersededError("the task is gone"))
-	}
-	return item, err
-}
-
-// endRequest is a caller's request to complete or release a task.
+// endRequest is a caller's request to complete a task, release it or ask about it.
 type endRequest struct {
 	phase   phase
 	claimID string
 	text    string // the summary or the reason
+	asks    bool   // text is a question
 	makeJob func(e *entry) job
 }
 
 // alreadyDone reports whether an earlier call has carried out this request, and only its reply was lost.
-func (req endRequest) alreadyDone(e *entry, item Item) bool {
-	if e.Outcome.Phase != req.phase {
+func (req endRequest) alreadyDone(e *entry, item Item, now time.Time) bool {
+	if e.Outcome.Phase != req.phase || e.Outcome.Asked != req.asks {
 		return false
 	}
 	if req.claimID != "" {
 		return req.claimID == e.Outcome.ClaimID
 	}
 	moved := item.Updated.UnixNano() > e.Last.Updated && item.State.ID != e.Last.State
-	return e.ClaimID == "" && e.Outcome.TextDigest == digest(req.text) && (e.Outcome.Superseded != "" || !moved && req.makeJob(e).StateID == e.Outcome.State.ID)
+	sameResult := !moved && !req.asks && req.makeJob(e).StateID == e.Outcome.State.ID
+	justRecurred := e.Completed && !e.CompletedDue.IsZero() && item.Due.passes().After(e.CompletedDue) && now.Sub(e.Since) < stepTime
+	return e.ClaimID == "" && e.Outcome.TextDigest == digest(req.text) && (e.Outcome.Superseded != "" || sameResult || justRecurred)
 }
 
 // endClaim records the job in the ledger, from where any process can finish it, and then carries it out.
 func (c *call) endClaim(ctx context.Context, item Item, req endRequest) (Task, error) {
+	if req.claimID == "" { // the task may never have been claimed, and may now need a person
+		if err := c.registerQueue(ctx, c.queueOf(item)); err != nil {
+			return Task{}, err
+		}
+	}
 	for {
 		var fresh, repeat bool
 		e, err := c.updateEntry(ctx, item.ID, func(e *entry, now time.Time) error {
 			e.abandonIfOverdue(now)
-			fresh, repeat = false, req.alreadyDone(e, item)
-			unclaimed := req.claimID == "" && req.phase == phaseFinishing && e.Phase != phaseHeld && !e.hasJob() &&
+			fresh, repeat = false, req.alreadyDone(e, item, now)
+			unclaimed := req.claimID == "" && (req.phase == phaseFinishing || req.asks) && e.Phase != phaseHeld && !e.hasJob() &&
 				(e.ClaimsSinceEnd == 0 || e.Holder.ID != c.me.ID)
 			switch {
 			case repeat:
 				return nil
-			case e.Phase == req.phase && c.isHolder(e, req.claimID):
+			case req.asks && e.hasOpenQuestion():
+				return errQuestionOpen
+			case e.Phase == req.phase && e.Job.asks() == req.asks && c.isHolder(e, req.claimID):
 				if e.Job.Runner != "" && now.Sub(e.Since) < duplicateWait {
 					return errJobRunning
 				}
@@ -202,7 +146,6 @@ func (c *call) endClaim(ctx context.Context, item Item, req endRequest) (Task, e
 				return nil
 			case e.Phase == phaseHeld && c.isHolder(e, req.claimID):
 			case unclaimed:
-				e.abandon(now)
 				c.fileUnderList(e, item)
 			default:
 				return e.notHolderError(req.claimID)
@@ -210,6 +153,9 @@ func (c *call) endClaim(ctx context.Context, item Item, req endRequest) (Task, e
 			fresh = true
 			j := c.newJob(item, req.makeJob(e))
 			j.TextDigest, j.ByHolder = digest(req.text), !unclaimed
+			if unclaimed {
+				e.abandon(now)
+			}
 			e.beginJob(req.phase, now, j)
 			return nil
 		})

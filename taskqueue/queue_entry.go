@@ -8,6 +8,10 @@ import (
 const (
 	// keepTime is how long an idle entry is kept, so that stale reads of its task are recognised.
 	keepTime = 30 * 24 * time.Hour
+	// keepTextTime is how long what cannot be read back from the tracker is kept, such as a summary.
+	keepTextTime = 365 * 24 * time.Hour
+	// ampleLag is how long the tracker's reads are given to show a write of ours.
+	ampleLag = 10 * time.Minute
 	// watchTime is how long we assume that an unconfirmed write may still land.
 	watchTime = 24 * time.Hour
 )
@@ -40,6 +44,8 @@ type entry struct {
 	trackerWrites
 	history
 	ending
+	recurrence
+	conversation
 }
 
 // progress is the step of the protocol that a task is at.
@@ -108,17 +114,52 @@ type ending struct {
 	SavedDigest string `json:"saved,omitempty"`
 }
 
+// recurrence is what keeps a task that comes back from being handed out too soon, or for ever.
+type recurrence struct {
+	// CompletedDue is when the due date that the task had at its last completion is over.
+	CompletedDue time.Time `json:"completed_due,omitzero"`
+	// Rounds counts the claims in a row that were completed or superseded, up to RoundsAt.
+	Rounds   int       `json:"rounds,omitempty"`
+	RoundsAt time.Time `json:"rounds_at,omitzero"`
+}
+
+// conversation is what agents and people have told each other about the task.
+type conversation struct {
+	Summary   string     `json:"summary,omitempty"`   // of the last completion
+	SentBack  string     `json:"sent_back,omitempty"` // what a reviewer wrote since then
+	Questions []question `json:"questions,omitempty"` // oldest first
+	Review    review     `json:"review,omitzero"`
+	// JobsDone tells one review of the task from the next.
+	JobsDone int `json:"jobs_done,omitempty"`
+}
+
+// review is what sending a task back needs from the claim that completed it.
+type review struct {
+	By              Person `json:"by"`
+	Attempts        int    `json:"attempts,omitempty"`
+	AddedAssigneeID string `json:"added,omitempty"`
+}
+
 // groupAndExpiry files an entry under its list while a listing of the tracker may fail to show the task.
 func (e entry) groupAndExpiry(now time.Time) (string, time.Time) {
+	expires := now.Add(keepTime)
+	if e.Summary != "" || e.SentBack != "" || len(e.Questions) > 0 {
+		expires = now.Add(keepTextTime)
+	}
 	switch {
-	case e.Phase != phaseIdle || e.ClaimableInPlace:
+	case e.Phase != phaseIdle || e.ClaimableInPlace || e.hasOpenQuestion() && e.Last.unfinished():
 		return e.Group, time.Time{}
 	case e.Last.isWaiting() || e.workingMayLand(now):
-		return e.Group, now.Add(keepTime)
+		return e.Group, expires
+	case e.Review != review{} && e.Last.unfinished():
+		return reviewGroup(e.Group), expires
 	default:
-		return "", now.Add(keepTime)
+		return "", expires
 	}
 }
+
+// reviewGroup keeps the tasks in review apart from a list's other entries, since claims have no use for them.
+func reviewGroup(listGroup string) string { return listGroup + "/review" }
 
 // workingMayLand reports whether an unconfirmed write of the working state may still arrive.
 func (e *entry) workingMayLand(now time.Time) bool { return now.Sub(e.UnconfirmedWorking) < watchTime }

@@ -145,6 +145,7 @@ func TestQueueLostMessages(t *testing.T) {
 		require.NoError(t, err)
 		again, err := w.start().Claim(t.Context(), req)
 		require.NoError(t, err)
+		lost.Replayed = true
 		assert.Equal(t, lost, again)
 
 		require.NoError(t, w.start().complete(t, w.start().claims(t, second)))

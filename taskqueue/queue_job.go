@@ -10,17 +10,17 @@ import (
 // repairPause is how long a job whose repair failed is left alone.
 const repairPause = 30 * time.Second
 
-// job is a completion or a release: all that any process needs to carry it out.
+// job is a completion, a release, a question or a person's decision: all that any process needs to carry it out.
 type job struct {
-	StateID    string `json:"state"`
+	StateID    string `json:"state"`           // empty if the job only comments
 	ToWaiting  bool   `json:"waits,omitempty"` // StateID is a waiting state
 	Unassign   string `json:"unassign,omitempty"`
 	Comment    string `json:"comment,omitempty"`
-	TextDigest string `json:"text,omitempty"` // a digest of the caller's own words
+	TextDigest string `json:"text,omitempty"` // a digest of the caller's own text
 	Marker     string `json:"marker"`         // ends the comment, so that it can be found again
 
 	ByHolder   bool   `json:"claimed,omitempty"`   // a holder asked for it
-	ByPerson   bool   `json:"forced,omitempty"`    // a person asked for it, with Requeue
+	ByPerson   bool   `json:"forced,omitempty"`    // a person asked for it, with Requeue or Decide
 	NoBackoff  bool   `json:"at_once,omitempty"`   // no back-off follows
 	Uncounted  bool   `json:"uncounted,omitempty"` // the attempt does not count
 	ParkReason string `json:"park,omitempty"`      // why the task is parked afterwards
@@ -33,6 +33,13 @@ type job struct {
 	Commented      bool   `json:"commented,omitempty"`
 	Writing        bool   `json:"writing,omitempty"` // the runner may be sending the change now
 	MayHaveWritten bool   `json:"wrote,omitempty"`   // an earlier runner may have sent it
+
+	Closes    bool      `json:"closes,omitempty"`    // StateID is a finished state, so the task may recur
+	DuePasses time.Time `json:"due_passes,omitzero"` // when the due date that the task had is over
+	Starts    time.Time `json:"starts,omitzero"`     // the start date that it had
+	SendsBack bool      `json:"sends_back,omitempty"`
+	// Question is the question that the job asks or, if it has an Answer, answers.
+	Question *question `json:"question,omitempty"`
 }
 
 // outcome is how the last job ended, and so the answer to a repeated call.
@@ -44,9 +51,13 @@ type outcome struct {
 	Updated    int64  `json:"updated,omitempty"`
 	Unassigned string `json:"unassigned,omitempty"`
 	Superseded string `json:"superseded,omitempty"` // what a person had done instead
+	Asked      bool   `json:"asked,omitempty"`      // the job was a question
 }
 
+func (j job) asks() bool { return j.Question != nil && j.Question.Answer == "" }
+
 func (c *call) newJob(item Item, j job) job {
+	j.DuePasses, j.Starts = item.Due.passes(), item.Start.Begins()
 	j.Actor, j.FromVersion, j.FromState = c.me.ID, item.Updated.UnixNano(), item.State.ID
 	j.Marker, j.Runner = "(claim "+strings.ToLower(rand.Text()[:8])+")", rand.Text()
 	return j
@@ -75,10 +86,22 @@ func (e *entry) noteUnconfirmedWrite(now time.Time) {
 	e.Job.MayHaveWritten, e.Job.Writing = e.Job.MayHaveWritten || e.Job.Writing, false
 }
 
+// showsJob reports whether a version of the task shows the job's change. replied says that it is the reply to the write.
+func (e *entry) showsJob(item Item, replied bool) bool {
+	later := item.Updated.UnixNano() > e.Job.FromVersion
+	if item.State.ID == e.Job.StateID {
+		return replied || later
+	}
+	// A recurring task, or one that an automation re-opens, can be waiting again by the time of the reply.
+	datesMoved := item.Due.passes().After(e.Job.DuePasses) || item.Start.Begins().After(e.Job.Starts)
+	cameBack := datesMoved && e.Job.Closes || replied && item.State.ID != e.Job.FromState
+	return e.Phase == phaseFinishing && later && item.State.Category.isWaiting() && cameBack
+}
+
 // earlierWriteLanded reports whether an earlier runner's write shows in the item.
 func (e *entry) earlierWriteLanded(item Item) bool {
-	arrived := item.State.ID == e.Job.StateID || e.Phase == phaseFinishing && item.State.Category.Finished()
-	return e.Job.MayHaveWritten && !item.Trashed && arrived && item.Updated.UnixNano() > e.Job.FromVersion
+	closed := e.Phase == phaseFinishing && item.State.Category.Finished() && item.Updated.UnixNano() > e.Job.FromVersion
+	return e.Job.MayHaveWritten && !item.Trashed && (closed || e.showsJob(item, false))
 }
 
 // whyClaimEnded says what a person has done to a held task that ends its claim. It is empty if they have done nothing.
@@ -107,6 +130,8 @@ func (e *entry) whyClaimEnded(seen taskVersion) string {
 func (e *entry) whyJobMustStop(item Item) string {
 	seen := versionOf(item)
 	switch {
+	case e.Job.StateID == "" && !seen.Trashed:
+		return ""
 	case e.Job.ByHolder || seen.Trashed:
 		seen.Elsewhere = !item.InList(e.ListID)
 		return e.whyClaimEnded(seen)
@@ -114,51 +139,5 @@ func (e *entry) whyJobMustStop(item Item) string {
 		return "the task's state was changed"
 	default:
 		return ""
-	}
-}
-
-// supersede ends a claim in favour of what a person did.
-func (e *entry) supersede(now time.Time, item Item, why string) {
-	e.noteUnconfirmedWrite(now)
-	e.Outcome = outcome{Phase: e.Phase, ClaimID: e.ClaimID, TextDigest: e.Job.TextDigest, Superseded: why}
-	e.free(now)
-	e.noteVersion(item)
-	e.ClaimableInPlace = false
-	e.Completed, e.Attempts = e.Last.Category.Finished(), 0
-	if !e.Last.isWaiting() {
-		e.AddedAssigneeID = ""
-	}
-}
-
-// finishJob ends a job whose change shows in the item.
-func (c *call) finishJob(e *entry, now time.Time, item Item) {
-	j, was := e.Job, e.Phase
-	updated := item.Updated.UnixNano()
-	e.Outcome = outcome{Phase: was, ClaimID: e.ClaimID, TextDigest: j.TextDigest, State: item.State, Updated: updated, Unassigned: j.Unassign}
-	e.free(now)
-	e.noteVersion(item)
-	if j.ToWaiting {
-		updated-- // this very version may be claimed
-	}
-	e.Watermark, e.NotBefore, e.WaitsForLag = max(e.Watermark, updated), time.Time{}, false
-	e.ClaimableInPlace = j.ToWaiting && e.workingMayLand(now)
-	if !e.ClaimableInPlace {
-		e.AddedAssigneeID = ""
-	}
-	if !j.ByPerson {
-		e.ClaimsSinceEnd = 0
-	}
-	switch {
-	case j.ByPerson:
-		e.Outcome = outcome{}
-		e.forgetAttempts(now)
-	case was == phaseFinishing:
-		e.Completed, e.Attempts = !j.ToWaiting, 0
-	case j.ParkReason != "":
-		e.park(now, j.ParkReason)
-	case j.Uncounted:
-		e.Attempts--
-	case !j.NoBackoff:
-		e.NotBefore = now.Add(c.policy.Backoff)
 	}
 }

@@ -3,9 +3,10 @@ package taskqueue
 import (
 	"context"
 	"errors"
-	"slices"
 	"strings"
 	"time"
+
+	"github.com/clickcrew/clickcrew/internal/ration"
 )
 
 // updateJob makes one transition of a job, if no other call has taken it over.
@@ -41,7 +42,7 @@ func (c *call) runJob(ctx context.Context, e entry, item Item, fresh bool) (entr
 			e.enter(phaseHeld, now, e.Lease)
 			e.Job = job{}
 		case lasting && fresh:
-			e.free(now)
+			e.dropJob(now)
 		case !fresh:
 			e.Deadline = now.Add(repairPause)
 		}
@@ -55,11 +56,15 @@ func (c *call) runJob(ctx context.Context, e entry, item Item, fresh bool) (entr
 // writeJob does the work of runJob. On an error, unsent says that this call's change of state certainly did not land.
 func (c *call) writeJob(ctx context.Context, e entry, item Item, fresh bool) (_ entry, unsent bool, err error) {
 	if !item.Trashed {
-		if err := c.postJobComment(ctx, e, fresh); err != nil {
+		e, err = c.postJobComment(ctx, e, fresh)
+		if err != nil {
 			return e, true, err
 		}
 	}
 	if e.earlierWriteLanded(item) {
+		if err := c.noteInstance(ctx, e, item, true); err != nil {
+			return e, true, err
+		}
 		e, err = c.updateJob(ctx, e, func(e *entry, now time.Time) { c.finishJob(e, now, item) })
 		return e, true, err
 	}
@@ -67,7 +72,18 @@ func (c *call) writeJob(ctx context.Context, e entry, item Item, fresh bool) (_ 
 		e, err = c.updateJob(ctx, e, func(e *entry, now time.Time) { e.supersede(now, item, why) })
 		return e, true, err
 	}
+	if e.Job.StateID == "" {
+		e, err = c.updateJob(ctx, e, func(e *entry, now time.Time) {
+			e.noteVersion(item)
+			e.noteQuestion(e.Job.Question, now)
+			e.dropJob(now)
+		})
+		return e, true, err
+	}
 	if err := c.bookRequests(ctx, 1); err != nil {
+		return e, true, err
+	}
+	if err := c.noteInstance(ctx, e, item, false); err != nil {
 		return e, true, err
 	}
 	e, err = c.updateJob(ctx, e, func(e *entry, _ time.Time) { e.Job.Commented, e.Job.Writing = true, true })
@@ -78,12 +94,15 @@ func (c *call) writeJob(ctx context.Context, e entry, item Item, fresh bool) (_ 
 	if e.Job.Unassign != "" {
 		change.AssigneeIDs.Remove = []string{e.Job.Unassign}
 	}
-	written, replied, err := c.set(ctx, e.Task.ID, change, e.Job.FromVersion)
+	written, replied, err := c.set(ctx, e.Task.ID, change, e.showsJob)
 	if err != nil {
 		return e, refused(err), err
 	}
 	ctx, cancel := cleanupContext(ctx)
 	defer cancel()
+	if err := c.noteInstance(ctx, e, written, true); err != nil {
+		return e, false, err
+	}
 	e, err = c.updateJob(ctx, e, func(e *entry, now time.Time) {
 		if !replied {
 			e.noteUnconfirmedWrite(now)
@@ -94,23 +113,56 @@ func (c *call) writeJob(ctx context.Context, e entry, item Item, fresh bool) (_ 
 }
 
 // postJobComment posts the job's comment, unless an earlier runner is seen to have.
-func (c *call) postJobComment(ctx context.Context, e entry, fresh bool) error {
-	if e.Job.Commented || strings.TrimSpace(e.Job.Comment) == "" {
-		return nil
+func (c *call) postJobComment(ctx context.Context, e entry, fresh bool) (entry, error) {
+	j := e.Job
+	if j.Commented || strings.TrimSpace(j.Comment) == "" {
+		return e, nil
 	}
+	var commentID string
+	var posted bool
 	if !fresh {
 		recent, _, err := c.comments(ctx, e.Task.ID)
-		if err != nil || slices.ContainsFunc(recent, func(c Comment) bool { return strings.Contains(c.Text, e.Job.Marker) }) {
-			return err
+		if err != nil {
+			return e, err
+		}
+		commentID, posted = findMarker(recent, j.Marker)
+	}
+	if !posted {
+		var err error
+		commentID, err = c.postComment(ctx, e.Task.ID, AppendText(j.Comment, j.Marker), j.Question)
+		if err != nil {
+			return e, err
 		}
 	}
-	return c.comment(ctx, e.Task.ID, AppendText(e.Job.Comment, e.Job.Marker))
+	if !j.asks() {
+		return e, nil
+	}
+	asked := *j.Question
+	asked.CommentID = commentID
+	updated, err := c.updateJob(ctx, e, func(e *entry, _ time.Time) { e.Job.Question, e.Job.Commented = &asked, true })
+	if err != nil {
+		return e, err
+	}
+	return updated, nil
+}
+
+// findMarker returns the comment that has a job's marker, in its own text or in a reply.
+func findMarker(comments []Comment, marker string) (commentID string, found bool) {
+	for _, comment := range comments {
+		if _, inReply := findMarker(comment.Replies, marker); inReply || strings.Contains(comment.Text, marker) {
+			return comment.ID, true
+		}
+	}
+	return "", false
 }
 
 // repairOneJob finishes at most one job that its caller left undone, so that no daemon is needed.
 // Only trouble with the ledger is an error: any other stays with the job, for QueueStatus to show.
 func (s *listScan) repairOneJob(ctx context.Context) error {
-	active, err := s.filedEntries(ctx)
+	if ration.Applies(ctx) {
+		return nil // a job cut short for want of a request would keep others from it
+	}
+	filed, err := s.filedEntries(ctx, s.listGroup(s.req.ListID))
 	if err != nil {
 		return err
 	}
@@ -119,7 +171,7 @@ func (s *listScan) repairOneJob(ctx context.Context) error {
 		return err
 	}
 	oldest := &entry{}
-	for _, e := range active {
+	for _, e := range filed {
 		if e.hasJob() && e.overdue(now) && (!oldest.hasJob() || e.Deadline.Before(oldest.Deadline)) {
 			oldest = e
 		}

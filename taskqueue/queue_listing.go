@@ -1,6 +1,7 @@
 package taskqueue
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"maps"
@@ -15,6 +16,12 @@ const (
 	refreshTime = 10 * time.Second
 	// pageTime is how long the others leave a page to the process that is fetching it.
 	pageTime = 20 * time.Second
+	// partialPages is how many pages a claim reads before it makes do with part of a list.
+	partialPages = 10
+	// draftAge is how long the first page of an unfinished pass is relied on.
+	draftAge = 5 * time.Minute
+	// rationedRequestTime is the time between the requests of all listings together, under a ration.
+	rationedRequestTime = 15 * time.Second
 )
 
 // listing is the shared record of a list's waiting tasks. One process at a
@@ -25,6 +32,19 @@ type listing struct {
 	DraftBusyUntil time.Time   `json:"taken,omitzero"` // until then, someone is working on Draft
 	// Singles holds the tasks that were read singly since Done, such as blockers.
 	Singles map[string]taskVersion `json:"read,omitempty"`
+	// EarlierSingles holds those of earlier passes. They are old, but a task that is done seldom changes.
+	EarlierSingles map[string]taskVersion `json:"read_earlier,omitempty"`
+}
+
+// retireSingles makes the tasks that were read singly due for another read.
+func (l *listing) retireSingles() {
+	const most = 1000
+	earlier := map[string]taskVersion{}
+	if len(l.EarlierSingles) < most {
+		maps.Copy(earlier, l.EarlierSingles)
+	}
+	maps.Copy(earlier, l.Singles)
+	l.Singles, l.EarlierSingles = nil, earlier
 }
 
 func (listing) groupAndExpiry(now time.Time) (string, time.Time) { return "", now.Add(24 * time.Hour) }
@@ -37,6 +57,26 @@ type listingPass struct {
 	Cursor  string    `json:"cursor,omitempty"`
 	Started time.Time `json:"started"`
 	Touched time.Time `json:"touched"` // when a page or a task was last added
+
+	Whole bool `json:"whole,omitempty"` // as in [ItemPage]
+	// Changes is the value of sharedState.Changes when the pass began.
+	Changes int64 `json:"changes,omitempty"`
+	// FirstPageAgain is when a slow pass last repeated its first page, where a tracker can put what is new.
+	FirstPageAgain time.Time `json:"first_page_again,omitzero"`
+}
+
+// abandoned reports whether a draft is too old to go on with. A long one is
+// worth finishing, however rare the calls that add to it.
+func (p listingPass) abandoned(now time.Time) bool {
+	if p.Pages >= partialPages {
+		return now.Sub(p.Started) > 24*time.Hour
+	}
+	return p.Pages == 0 || now.Sub(p.Touched) > draftAge
+}
+
+// needsFirstPage reports whether a draft has been under way for so long that it may lack new tasks.
+func (p listingPass) needsFirstPage(now time.Time) bool {
+	return p.Pages >= partialPages && now.Sub(cmp.Or(p.FirstPageAgain, p.Started)) > draftAge
 }
 
 // listingPage is a page of a pass. Each is a record of its own.
@@ -55,106 +95,57 @@ func (s *listScan) pageKey(e listingPass, page int) string {
 	return s.listingKey + "/" + strconv.Itoa(e.PageSet) + "/" + strconv.Itoa(page)
 }
 
-// listingIsCurrent reports whether the listing is recent enough to show that nothing waits.
-// That takes a pass that began during this call. If a pass is too long for one call,
-// it is enough that one has just ended.
-func (s *listScan) listingIsCurrent() bool {
-	const longTime, requestTime = 15 * time.Second, 200 * time.Millisecond
-	long := s.listing.requests()*max(s.requestTime, requestTime) > longTime
-	return s.listing.Done.Number > s.passAtStart || long && s.began.Sub(s.listing.Done.Touched) <= max(s.listingAge, 0)
-}
-
-// refreshListing loads the listing, and first renews it if it is due, or if it must be current and is not.
-func (s *listScan) refreshListing(ctx context.Context, mustBeCurrent bool) (err error) {
-	patience := time.Now().Add(refreshTime)
-	if deadline, ok := ctx.Deadline(); ok {
-		patience = time.Now().Add(min(refreshTime, time.Until(deadline)/4))
+// pass returns the pass that the scan's tasks come from.
+func (s *listScan) pass() listingPass {
+	if s.partial {
+		return s.listing.Draft
 	}
-	lister, rested := false, false
-	defer func() {
-		if lister {
-			s.handOverListing(ctx)
-		}
-	}()
-	for {
-		now, err := s.loadListing(ctx)
-		if err != nil {
-			return err
-		}
-		done := s.listing.Done
-		rest := s.listing.requests() * s.requestTime * listingBudgetShare
-		age := max(s.listingAge, rest)
-		usable := s.sorted != nil && (s.listingIsCurrent() || !mustBeCurrent && now.Sub(done.Touched) < listingBudgetShare*max(age, DefaultListingAge))
-		due := !s.listingIsCurrent() && (mustBeCurrent || s.ownWrite || now.Sub(done.Started) >= age)
-		resting := done.Started.Add(rest).Sub(now)
-		switch {
-		case usable && (!due || time.Now().Add(max(resting, 0)).After(patience)):
-			return nil
-		case s.sorted != nil && resting > 0 && !rested:
-			rested = true
-			err = waitOrBusy(ctx, resting, "the rate limit does not yet allow another look at the list")
-		case !lister && now.Before(s.listing.DraftBusyUntil):
-			err = waitOrBusy(ctx, pollTime, "the list is still being read")
-		default:
-			lister, err = s.addPage(ctx, lister)
-		}
-		if usable && errors.Is(err, ErrBusy) {
-			return nil
-		}
-		if err != nil {
-			return err
-		}
-	}
-}
-
-// loadListing reads the listing from the ledger. It leaves sorted nil if there is no whole pass.
-func (s *listScan) loadListing(ctx context.Context) (now time.Time, err error) {
-	s.listing, err = loadRecord[listing](ctx, s.ledger, s.listingKey)
-	if err != nil {
-		return now, err
-	}
-	s.requestTime, err = s.timePerRequest(ctx)
-	if err != nil {
-		return now, err
-	}
-	now, err = s.now(ctx)
-	if err != nil {
-		return now, err
-	}
-	if s.began.IsZero() {
-		s.began, s.passAtStart = now, max(s.listing.Done.Number, s.listing.Draft.Number)
-	}
-	s.sorted, err = s.sortListing(ctx, s.listing.Done)
-	return now, err
+	return s.listing.Done
 }
 
 // addPage fetches the draft's next page, and reports whether the draft is still this call's to work on.
 func (s *listScan) addPage(ctx context.Context, lister bool) (bool, error) {
-	const abandonedAfter = 5 * time.Minute
+	if err := reserveRation(ctx); err != nil {
+		return lister, err
+	}
+	var firstAgain bool
 	l, err := updateRecord(ctx, s.ledger, s.listingKey, func(l *listing, now time.Time) error {
 		if l.Done.Number != s.listing.Done.Number || !lister && now.Before(l.DraftBusyUntil) {
 			return errOvertaken
 		}
-		if l.Draft.Pages == 0 || now.Sub(l.Draft.Touched) > abandonedAfter {
+		if l.Draft.abandoned(now) {
 			number := max(l.Done.Number+1, l.Draft.Number+1, now.UnixNano())
-			l.Draft = listingPass{Number: number, PageSet: 1 - l.Done.PageSet, Started: now, Touched: now}
+			l.Draft = listingPass{Number: number, PageSet: 1 - l.Done.PageSet, Started: now, Touched: now, Changes: s.shared.Changes}
 		}
+		firstAgain = l.Draft.needsFirstPage(now)
 		l.DraftBusyUntil = now.Add(pageTime)
 		return nil
 	})
 	if err != nil {
 		return false, unlessOvertaken(err)
 	}
-	draft := l.Draft
-	next, err := s.fetchPage(ctx, draft)
+	draft, cursor := l.Draft, l.Draft.Cursor
+	if firstAgain {
+		cursor = ""
+	}
+	page, err := s.fetchPage(ctx, draft, cursor)
+	last := page.NextCursor == "" && !firstAgain
 	if err == nil {
 		_, err = updateRecord(ctx, s.ledger, s.listingKey, func(l *listing, now time.Time) error {
 			if l.Draft.Number != draft.Number || l.Draft.Pages != draft.Pages {
 				return errOvertaken
 			}
-			l.Draft.Pages, l.Draft.Cursor, l.Draft.Touched = draft.Pages+1, next, now
-			if next == "" {
-				*l = listing{Done: l.Draft}
+			l.Draft.Pages, l.Draft.Touched = draft.Pages+1, now
+			if firstAgain {
+				l.Draft.FirstPageAgain = now
+			} else {
+				l.Draft.Cursor, l.Draft.Whole = page.NextCursor, page.Whole
+			}
+			if last || l.Draft.Pages == partialPages || firstAgain {
+				l.retireSingles()
+			}
+			if last {
+				*l = listing{Done: l.Draft, EarlierSingles: l.EarlierSingles}
 			}
 			return nil
 		})
@@ -162,21 +153,23 @@ func (s *listScan) addPage(ctx context.Context, lister bool) (bool, error) {
 	if errors.Is(err, errOvertaken) {
 		return false, nil
 	}
-	return err != nil || next != "", err
+	return err != nil || !last, err
 }
 
-func (s *listScan) fetchPage(ctx context.Context, draft listingPass) (next string, err error) {
+// fetchPage reads a page from the tracker, and stores it as the draft's next.
+func (s *listScan) fetchPage(ctx context.Context, draft listingPass, cursor string) (ItemPage, error) {
 	if err := s.spendRequest(ctx); err != nil {
-		return "", err
+		return ItemPage{}, err
 	}
-	fetched, err := s.tracker.List(ctx, s.req.ListID, s.states, draft.Cursor)
+	fetched, err := s.tracker.List(ctx, s.req.ListID, s.states, cursor)
 	if err != nil {
-		return "", err
+		return fetched, err
 	}
+	// Tasks that do not wait are kept too, since they may be blockers, parents or subtasks of those that do.
 	page := listingPage{Pass: draft.Number}
 	for _, item := range fetched.Items {
-		if seen := versionOf(item); seen.isWaiting() {
-			page.Tasks = append(page.Tasks, seen)
+		if !item.Trashed {
+			page.Tasks = append(page.Tasks, versionOf(item))
 		}
 	}
 	_, err = updateRecord(ctx, s.ledger, s.pageKey(draft, draft.Pages), func(old *listingPage, _ time.Time) error {
@@ -186,7 +179,7 @@ func (s *listScan) fetchPage(ctx context.Context, draft listingPass) (next strin
 		*old = page
 		return nil
 	})
-	return fetched.NextCursor, err
+	return fetched, err
 }
 
 // handOverListing lets another process go on with the draft at once.
@@ -198,39 +191,4 @@ func (s *listScan) handOverListing(ctx context.Context) {
 		l.DraftBusyUntil = time.Time{}
 		return nil
 	})
-}
-
-// readAndShare reads one task, and shares what it saw for as long as the listing lasts.
-func (s *listScan) readAndShare(ctx context.Context, taskID string) (taskVersion, error) {
-	item, err := s.get(ctx, taskID)
-	seen, err := s.versionFromRead(taskID, item, err)
-	if err != nil {
-		return seen, err
-	}
-	return seen, s.shareVersion(ctx, seen)
-}
-
-func (s *listScan) versionFromRead(taskID string, item Item, err error) (taskVersion, error) {
-	if errors.Is(err, ErrNotFound) {
-		return taskVersion{ID: taskID, Elsewhere: true}, nil
-	}
-	seen := versionOf(item)
-	seen.ID, seen.Elsewhere = taskID, !item.Trashed && !item.InList(s.req.ListID)
-	return seen, err
-}
-
-func (s *listScan) shareVersion(ctx context.Context, seen taskVersion) error {
-	add := func(l *listing, now time.Time) error {
-		if l.Done.Number != s.listing.Done.Number {
-			return errOvertaken
-		}
-		read := make(map[string]taskVersion, len(l.Singles)+1)
-		maps.Copy(read, l.Singles)
-		read[seen.ID] = seen
-		l.Singles, l.Done.Touched = read, now
-		return nil
-	}
-	_ = add(&s.listing, s.began)
-	_, err := updateRecord(ctx, s.ledger, s.listingKey, add)
-	return unlessOvertaken(err)
 }

@@ -9,11 +9,13 @@ import (
 
 // sortedListing is the tasks of a pass in queue order. The calls of one process share it.
 type sortedListing struct {
-	key   string
 	pass  int64
+	pages int
 	tasks []taskVersion  // in queue order
 	index map[string]int // into tasks
 	stale []atomic.Bool  // by index: the ledger has shown this version to be stale, so later scans skip it
+
+	subtasks map[string][]string // by parent, the unfinished ones
 }
 
 func (s *sortedListing) find(taskID string) (taskVersion, bool) {
@@ -25,7 +27,8 @@ func (s *sortedListing) find(taskID string) (taskVersion, bool) {
 }
 
 func (s *listScan) sortListing(ctx context.Context, e listingPass) (*sortedListing, error) {
-	if last := s.lastSorted.Load(); last != nil && last.key == s.listingKey && last.pass == e.Number {
+	cached, _ := s.lastSorted.Load(s.listingKey)
+	if last, ok := cached.(*sortedListing); ok && last.pass == e.Number && last.pages == e.Pages {
 		return last, nil
 	}
 	if e.Pages == 0 {
@@ -39,7 +42,7 @@ func (s *listScan) sortListing(ctx context.Context, e listingPass) (*sortedListi
 	if err != nil {
 		return nil, err
 	}
-	sorted := &sortedListing{key: s.listingKey, pass: e.Number, index: map[string]int{}}
+	sorted := &sortedListing{pass: e.Number, pages: e.Pages, index: map[string]int{}, subtasks: map[string][]string{}}
 	for _, record := range records {
 		page, err := decodeRecord[listingPage](s.ledger, record)
 		if err != nil || page.Pass != e.Number {
@@ -54,7 +57,10 @@ func (s *listScan) sortListing(ctx context.Context, e listingPass) (*sortedListi
 	sorted.stale = make([]atomic.Bool, len(sorted.tasks))
 	for i, task := range sorted.tasks {
 		sorted.index[task.ID] = i
+		if task.Parent != "" && task.unfinished() {
+			sorted.subtasks[task.Parent] = append(sorted.subtasks[task.Parent], task.ID)
+		}
 	}
-	s.lastSorted.Store(sorted)
+	s.lastSorted.Store(s.listingKey, sorted)
 	return sorted, nil
 }

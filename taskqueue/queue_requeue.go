@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// Requeue implements [Monitor].
+// Requeue implements [Monitor]. It also frees a task from a [Setup] that was never ended.
 func (q *Queue) Requeue(ctx context.Context, task string) (Task, error) {
 	return runCall(ctx, q, func(ctx context.Context, c *call) (Task, error) {
 		if err := c.bookRequests(ctx, 2); err != nil {
@@ -22,17 +22,22 @@ func (q *Queue) Requeue(ctx context.Context, task string) (Task, error) {
 		if err != nil {
 			return Task{}, err
 		}
+		freed, err := c.freeFromSetups(ctx, versionOf(item))
+		if err != nil {
+			return Task{}, err
+		}
 		e, err := c.updateEntry(ctx, item.ID, func(e *entry, now time.Time) error { return c.beginRequeue(e, now, item, flow) })
+		if freed && errors.Is(err, ErrInvalid) {
+			return item.withoutDetail(), nil
+		}
+		j := e.Job
 		if err == nil && e.Phase == phaseReleasing {
-			unassign := e.Job.Unassign
 			e, err = c.runJob(ctx, e, item, true)
-			item.State = e.Task.State
-			item.Assignees = slices.DeleteFunc(slices.Clone(item.Assignees), func(p Person) bool { return p.ID == unassign })
 		}
 		if errors.Is(err, errOvertaken) {
 			err = &BusyError{Cause: "the task is changing hands", RetryAfter: time.Second}
 		}
-		return item.withoutDetail(), err
+		return item.afterJob(e, j), err
 	})
 }
 
@@ -43,8 +48,8 @@ func (c *call) beginRequeue(e *entry, now time.Time, item Item, flow Workflow) e
 	}
 	c.fileUnderList(e, item)
 	e.noteVersion(item)
-	astray := (e.ClaimableInPlace || e.workingMayLand(now)) && e.Last.State == e.WorkingStateID
-	if e.Phase == phaseIdle && !astray && e.Attempts == 0 {
+	leftInProgress := (e.ClaimableInPlace || e.workingMayLand(now)) && e.Last.State == e.WorkingStateID
+	if e.Phase == phaseIdle && !leftInProgress && e.Attempts == 0 {
 		return fmt.Errorf("%w: %s is neither held nor parked, so there is nothing to requeue", ErrInvalid, item.Key)
 	}
 	e.noteUnconfirmedWrite(now)
@@ -57,11 +62,11 @@ func (c *call) beginRequeue(e *entry, now time.Time, item Item, flow Workflow) e
 	if e.Last.isWaiting() {
 		target = e.Last.State
 	} else if !slices.ContainsFunc(flow.States, func(s State) bool { return s.ID == target }) {
-		first := slices.IndexFunc(flow.States, func(s State) bool { return s.Category == Todo })
-		if first < 0 {
-			return fmt.Errorf("%w: the task's list has no todo state to move it to", ErrInvalid)
+		first, err := flow.first(Todo)
+		if err != nil {
+			return err
 		}
-		target = flow.States[first].ID
+		target = first.ID
 	}
 	e.beginJob(phaseReleasing, now, c.newJob(item, job{StateID: target, ToWaiting: true, Unassign: e.AddedAssigneeID, ByPerson: true}))
 	return nil
@@ -70,7 +75,18 @@ func (c *call) beginRequeue(e *entry, now time.Time, item Item, flow Workflow) e
 // forgetAttempts forgets a task's history, as a person asks with Requeue.
 func (e *entry) forgetAttempts(now time.Time) {
 	e.Attempts, e.NotBefore, e.Completed = 0, time.Time{}, false
+	e.Rounds, e.RoundsAt = 0, now
 	if now.Sub(e.UnconfirmedWaiting) > watchTime {
 		e.UnconfirmedWaiting = time.Time{}
 	}
+}
+
+// afterJob returns a task that was read before a job as the job has left it.
+func (it Item) afterJob(e entry, j job) Task {
+	task := it.withoutDetail()
+	if j.StateID != "" {
+		task.State = e.Task.State
+		task.Assignees = slices.DeleteFunc(slices.Clone(task.Assignees), func(p Person) bool { return p.ID == j.Unassign })
+	}
+	return task
 }

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"iter"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,43 +14,78 @@ import (
 // listScan is one call's look at a list: the shared listing, corrected by the ledger.
 type listScan struct {
 	*call
-	req        ClaimRequest
-	flow       Workflow
-	states     []State // those that are listed
-	listingKey string  // of the listing
-	ownWrite   bool    // the caller has written since the last claim
+	req  ClaimRequest
+	flow Workflow
+	// exactReasons is for a caller who is told why each task waits. It is worth more requests than a claim's yes or no.
+	exactReasons bool
+	// withStarted is for a report that also needs the tasks in progress and in review.
+	withStarted bool
 
+	// The listing.
+	states      []State // those that are listed
+	listingKey  string
+	listing     listing
+	sorted      *sortedListing
+	partial     bool // sorted has only the first pages of a pass
+	ownWrite    bool // Queue.Changed was called since the last scan
 	began       time.Time
 	passAtStart int64 // the newest pass that was under way when the call began
 	requestTime time.Duration
-	listing     listing
-	sorted      *sortedListing
+
+	// What is known besides.
+	started        *sortedListing // the tasks in progress, if a report needed a listing of them
+	shared         sharedState
+	ledgerSubtasks map[string][]string    // by parent, from entries and own writes
+	series         map[string]*series     // by key, for the batch that is being visited
+	reads          map[string]taskVersion // made by this call
+	incomplete     bool                   // a read was needed and could not be made
+}
+
+// scanQueue begins a scan of a list that must be fit to claim from.
+func (c *call) scanQueue(ctx context.Context, req ClaimRequest) (*listScan, error) {
+	s, err := c.scanList(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	if s.flow.Problem != nil {
+		return nil, s.flow.Problem
+	}
+	return s, c.registerQueue(ctx, req.ListID)
 }
 
 func (c *call) scanList(ctx context.Context, req ClaimRequest) (*listScan, error) {
 	if !c.allowsList(req.ListID) {
 		return nil, listNotFound(req.ListID)
 	}
-	flow, err := c.tracker.Workflow(ctx, req.ListID)
+	flow, err := c.workflow(ctx, req.ListID)
 	if errors.Is(err, ErrNotFound) {
 		return nil, listNotFound(req.ListID)
 	}
 	if err != nil {
 		return nil, err
 	}
-	if flow.Problem != nil {
-		return nil, flow.Problem
+	s := &listScan{
+		call: c, req: req, flow: flow, ownWrite: c.changed.Swap(false),
+		sorted: &sortedListing{}, started: &sortedListing{}, reads: map[string]taskVersion{},
 	}
-	s := &listScan{call: c, req: req, flow: flow, ownWrite: c.changed.Swap(false)}
-	variant := []string{strconv.FormatBool(req.IncludeBacklog)}
-	for _, state := range flow.States {
-		if s.claimsFrom(state.Category) {
+	s.listStates(func(state State) bool { return s.claimsFrom(state.Category) })
+	s.shared, err = c.loadShared(ctx)
+	return s, err
+}
+
+// listStates chooses the states that the scan's listing covers.
+func (s *listScan) listStates(wanted func(State) bool) {
+	// The format is part of the key, so that no listing from a release that kept less of each task is used.
+	const format = "2"
+	variant := []string{format, strconv.FormatBool(s.req.IncludeBacklog)}
+	s.states = nil
+	for _, state := range s.flow.States {
+		if wanted(state) {
 			s.states, variant = append(s.states, state), append(variant, state.ID)
 		}
 	}
 	// People see different tasks, and each has a rate limit of their own, so a listing is one person's.
-	s.listingKey = recordKey("listing", c.me.WorkspaceID, req.ListID, c.me.ID, digest(variant...))
-	return s, nil
+	s.listingKey = recordKey("listing", s.me.WorkspaceID, s.req.ListID, s.me.ID, digest(variant...))
 }
 
 func listNotFound(listID string) error { return fmt.Errorf("list %q: %w", listID, ErrNotFound) }
@@ -59,15 +94,15 @@ func (s *listScan) claimsFrom(c Category) bool {
 	return c == Todo || c == Backlog && s.req.IncludeBacklog
 }
 
-// filedEntries returns the entries filed under the list, for reading only.
-func (s *listScan) filedEntries(ctx context.Context) ([]*entry, error) {
-	records, err := s.ledger.Group(ctx, s.listGroup(s.req.ListID))
+// filedEntries returns the entries in a group of the ledger, for reading only.
+func (q *Queue) filedEntries(ctx context.Context, group string) ([]*entry, error) {
+	records, err := q.ledger.Group(ctx, group)
 	if err != nil {
 		return nil, ledgerError(err)
 	}
 	entries := make([]*entry, len(records))
 	for i, record := range records {
-		entries[i], err = decodeRecord[entry](s.ledger, record)
+		entries[i], err = decodeRecord[entry](q.ledger, record)
 		if err != nil {
 			return nil, err
 		}
@@ -75,133 +110,37 @@ func (s *listScan) filedEntries(ctx context.Context) ([]*entry, error) {
 	return entries, nil
 }
 
-// candidate is a task with all that is known of it.
-type candidate struct {
-	taskVersion
-	entry   entry
-	verdict verdict
-}
-
-// inOrder yields the tasks that the listing or the ledger has for the list, in queue order.
-func (s *listScan) inOrder(active []*entry) iter.Seq[*taskVersion] {
-	var unlisted []*taskVersion
-	filed := make(map[string]bool, len(active))
-	for _, e := range active {
-		filed[e.Task.ID] = true
-		if _, ok := s.sorted.find(e.Task.ID); !ok && !s.overdueInListing(e) {
-			unlisted = append(unlisted, &e.Last)
-		}
-	}
-	slices.SortFunc(unlisted, func(a, b *taskVersion) int { return inQueueOrder(*a, *b) })
-	return func(yield func(*taskVersion) bool) {
-		for i := range s.sorted.tasks {
-			listed := &s.sorted.tasks[i]
-			for ; len(unlisted) > 0 && inQueueOrder(*unlisted[0], *listed) < 0; unlisted = unlisted[1:] {
-				if !yield(unlisted[0]) {
-					return
-				}
-			}
-			if (!s.sorted.stale[i].Load() || filed[listed.ID]) && !yield(listed) {
-				return
-			}
-		}
-		for _, seen := range unlisted {
-			if !yield(seen) {
-				return
-			}
-		}
-	}
-}
-
-// visitor is told of a task, and says whether it wants the next.
-type visitor func(c candidate, now time.Time) (more bool, err error)
-
-// walk visits the list's tasks in queue order. It reads their entries in ever larger batches, since a claim seldom needs many.
-func (s *listScan) walk(ctx context.Context, visit visitor) error {
-	active, err := s.filedEntries(ctx)
+// loadLedger reads what the ledger has for the list, and returns the list's entries.
+func (s *listScan) loadLedger(ctx context.Context) ([]*entry, error) {
+	group := s.listGroup(s.req.ListID)
+	filed, err := s.filedEntries(ctx, group)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	var batch []*taskVersion
-	size := 16
-	for seen := range s.inOrder(active) {
-		if s.hasLabel(*seen) {
-			batch = append(batch, seen)
-		}
-		if len(batch) == size {
-			if more, err := s.visitBatch(ctx, batch, visit); !more || err != nil {
-				return err
-			}
-			batch, size = nil, min(2*size, 512)
-		}
-	}
-	_, err = s.visitBatch(ctx, batch, visit)
-	return err
-}
-
-func (s *listScan) visitBatch(ctx context.Context, batch []*taskVersion, visit visitor) (more bool, err error) {
-	keys := make([]string, len(batch))
-	for i, seen := range batch {
-		keys[i] = s.taskKey(seen.ID)
-	}
-	records, err := s.ledger.fetch(ctx, keys...)
-	if err != nil {
-		return false, err
-	}
-	now, err := s.now(ctx)
-	if err != nil {
-		return false, err
-	}
-	for i, seen := range batch {
-		e, err := decodeRecord[entry](s.ledger, records[i])
+	if s.withStarted {
+		reviews, err := s.filedEntries(ctx, reviewGroup(group))
 		if err != nil {
-			return false, err
+			return nil, err
 		}
-		if at, listed := s.sorted.index[seen.ID]; listed && records[i].Group == "" && e.Watermark >= seen.Updated {
-			s.sorted.stale[at].Store(true)
-		}
-		if more, err := s.judgeAndVisit(ctx, candidate{taskVersion: *seen, entry: *e}, now, visit); !more || err != nil {
-			return false, err
-		}
+		filed = append(filed, reviews...)
 	}
-	return true, nil
-}
-
-func (s *listScan) judgeAndVisit(ctx context.Context, c candidate, now time.Time, visit visitor) (more bool, err error) {
-	c.entry.abandonIfOverdue(now)
-	c.taskVersion = s.newest(c.taskVersion, c.entry)
-	c.verdict = s.judge(c.taskVersion, c.entry, now)
-	switch c.verdict {
-	case mustPark:
-		c, err = s.parkTask(ctx, c)
-	case ready:
-		var waits bool
-		waits, err = s.waitsForBlocker(ctx, c.taskVersion)
-		if waits {
-			c.verdict = blocked
+	// This comes last. A setup is recorded before its tasks exist, so it is then known for any task that has been seen.
+	s.shared, err = s.loadShared(ctx)
+	s.ledgerSubtasks = map[string][]string{}
+	note := func(task taskVersion) {
+		if task.Parent != "" && task.unfinished() {
+			s.ledgerSubtasks[task.Parent] = append(s.ledgerSubtasks[task.Parent], task.ID)
 		}
 	}
-	if err != nil {
-		return false, err
+	for _, e := range filed {
+		if _, written := s.shared.Writes[e.Task.ID]; !written {
+			note(e.Last)
+		}
 	}
-	return visit(c, now)
-}
-
-// overdueInListing reports whether a released task has had ample time to appear in the listing.
-func (s *listScan) overdueInListing(e *entry) bool {
-	const ampleLag = 10 * time.Minute
-	return e.Phase == phaseIdle && !e.ClaimableInPlace && !e.workingMayLand(s.began) && s.listing.Done.Started.Sub(e.Since) > ampleLag
-}
-
-// newest returns the latest that is known of a task.
-func (s *listScan) newest(seen taskVersion, e entry) taskVersion {
-	if e.Last.Updated > seen.Updated {
-		seen = e.Last
+	for _, id := range slices.Sorted(maps.Keys(s.shared.Writes)) {
+		note(s.shared.Writes[id].Version)
 	}
-	if read, ok := s.listing.Singles[seen.ID]; ok && (read.Updated >= seen.Updated || read.Updated == 0) {
-		seen = read
-	}
-	return seen
+	return filed, err
 }
 
 func (s *listScan) hasLabel(seen taskVersion) bool {

@@ -13,7 +13,7 @@ import (
 // changed nothing. After any other error the Queue assumes that the write may
 // have landed, or may yet, so a Tracker must never send such a write again.
 //
-// A Tracker may also be a [CommentReader] and a [RateReporter].
+// A Tracker may also be a [CommentReader], a [RateReporter], a [Threader] and a [Searcher].
 type Tracker interface {
 	// Workflow returns a list's states. It is called often, and should be cached.
 	Workflow(ctx context.Context, listID string) (Workflow, error)
@@ -41,6 +41,27 @@ type RateReporter interface {
 	Rate() Rate
 }
 
+// Threader lets a person answer a question in the tracker itself, by replying to its comment.
+// A Threader must also be a [CommentReader].
+type Threader interface {
+	// StartThread posts a comment that mentions a person, and returns the comment's id.
+	StartThread(ctx context.Context, taskID, text string, mention Person) (commentID string, err error)
+	// Reply adds to a comment's thread.
+	Reply(ctx context.Context, commentID, text string) error
+	// Replies returns a comment's thread, oldest first, in one request.
+	Replies(ctx context.Context, commentID string) ([]Comment, error)
+}
+
+// Searcher finds what a [Queue] cannot find in the listings that it keeps.
+type Searcher interface {
+	// SearchText returns the ids of a list's unfinished tasks whose key, title or description contains the text.
+	// Without it, a [TaskQuery] matches only keys and titles.
+	SearchText(ctx context.Context, listID, text string) (taskIDs []string, partial bool, err error)
+	// InboxLists returns the lists that may hold an Approval or a review.
+	// Without it, the [Inbox] covers only the lists that have been used as queues.
+	InboxLists(ctx context.Context) (listIDs []string, err error)
+}
+
 // Rate is a tracker's rate limit. The zero value means that none is known.
 type Rate struct {
 	PerMinute int
@@ -55,6 +76,20 @@ type Workflow struct {
 	CompleteTo State   // where a completed task goes unless the call says otherwise
 	// Problem, if set, is why no task can be claimed until a person sets the list up.
 	Problem error
+}
+
+// first returns the first state of a category.
+func (w Workflow) first(category Category) (State, error) {
+	i := slices.IndexFunc(w.States, func(s State) bool { return s.Category == category })
+	if i < 0 {
+		return State{}, Invalidf("the task's list has no %s state to move it to", category)
+	}
+	return w.States[i], nil
+}
+
+// isReview reports whether a task in this state has been completed, and waits for a person to approve it.
+func (w Workflow) isReview(stateID string) bool {
+	return stateID != "" && stateID == w.CompleteTo.ID && !w.CompleteTo.Category.Finished()
 }
 
 // Item is one version of a task in a [Tracker].
@@ -89,6 +124,8 @@ func (p Policy) Shows(item Item) bool {
 type ItemPage struct {
 	Items      []Item
 	NextCursor string // empty on the last page; another process may be the one to use it
+	// Whole says that this one page has every unfinished task of the list, whatever its state.
+	Whole bool
 }
 
 // Change is all that a [Queue] ever writes to a task.
@@ -102,4 +139,24 @@ func (it Item) withoutDetail() Task {
 	task := it.Task
 	task.Detail = nil
 	return task
+}
+
+func (it Item) openSubtasks() (open []TaskRef) {
+	if it.Detail == nil {
+		return nil
+	}
+	for _, subtask := range it.Detail.Subtasks {
+		if !subtask.State.Category.Finished() {
+			open = append(open, subtask)
+		}
+	}
+	return open
+}
+
+// SetParent fills in what a subtask, which must have its Detail, tells of its parent.
+func (it *Item) SetParent(parent Task) {
+	it.ParentKey, it.Detail.Parent = parent.Key, new(parent.Ref())
+	if parent.Detail != nil {
+		it.Detail.ParentDescription = parent.Detail.Description
+	}
 }

@@ -3,6 +3,8 @@ package taskqueue
 import (
 	"cmp"
 	"slices"
+	"strings"
+	"time"
 )
 
 // taskVersion is what the queue keeps of a task as one read showed it.
@@ -23,6 +25,41 @@ type taskVersion struct {
 	Approval    bool     `json:"approval,omitempty"`
 	Trashed     bool     `json:"gone,omitempty"`      // in the trash
 	Elsewhere   bool     `json:"elsewhere,omitempty"` // not in the list, or not for the caller to see
+
+	Parent string `json:"parent,omitempty"`
+	// OpenSubtasks is known only from a read of the task itself. A listing does not have it.
+	OpenSubtasks []string `json:"subtasks,omitempty"`
+	Lists        []string `json:"in,omitempty"` // its own, and then the others that show it
+	Start        Due      `json:"start,omitzero"`
+	Due          Due      `json:"due,omitzero"`
+	Title        string   `json:"t,omitempty"`
+
+	display
+}
+
+// display is what no rule depends on, and is kept so that a task can be shown without a request.
+type display struct {
+	Key          string        `json:"key,omitempty"`   // empty if it is the id
+	StateName    string        `json:"state,omitempty"` // empty if it is the state's id
+	CreatorName  string        `json:"creator,omitempty"`
+	People       []Person      `json:"people,omitempty"`
+	Placeholders []Placeholder `json:"placeholders,omitempty"`
+	TypeID       string        `json:"ty,omitempty"`
+	TypeName     string        `json:"type,omitempty"`
+	Estimate     time.Duration `json:"estimate,omitempty"`
+	Request      string        `json:"request,omitempty"` // an Approval's description
+}
+
+// assigneeNames names the people, and then the placeholders.
+func (d display) assigneeNames() string {
+	var names []string
+	for _, person := range d.People {
+		names = append(names, person.Name)
+	}
+	for _, placeholder := range d.Placeholders {
+		names = append(names, placeholder.Name)
+	}
+	return strings.Join(names, ", ")
 }
 
 func versionOf(item Item) taskVersion {
@@ -33,6 +70,25 @@ func versionOf(item Item) taskVersion {
 		ID: item.ID, Updated: item.Updated.UnixNano(), Created: item.Created.UnixMilli(), Priority: item.Priority,
 		State: item.State.ID, Category: item.State.Category, Creator: item.CreatorID, Labels: item.Labels,
 		Blockers: item.BlockerIDs, Placeholder: len(item.Placeholders) > 0, Approval: item.Type.Approval,
+		Parent: item.ParentID, Lists: append([]string{item.ListID}, item.OtherListIDs...), Start: item.Start, Due: item.Due, Title: item.Title,
+		display: display{
+			People: item.Assignees, Placeholders: item.Placeholders, TypeID: item.Type.ID, TypeName: item.Type.Name, Estimate: item.Estimate,
+		},
+	}
+	if item.Key != item.ID {
+		s.Key = item.Key
+	}
+	if item.State.Name != item.State.ID {
+		s.StateName = item.State.Name
+	}
+	if item.Detail != nil {
+		s.CreatorName = item.Detail.Creator.Name
+		if s.Approval {
+			s.Request = item.Detail.Description
+		}
+	}
+	for _, subtask := range item.openSubtasks() {
+		s.OpenSubtasks = append(s.OpenSubtasks, subtask.ID)
 	}
 	for _, person := range item.Assignees {
 		s.Assignees = append(s.Assignees, person.ID)
@@ -47,8 +103,43 @@ func (c Category) isWaiting() bool { return c == Todo || c == Backlog }
 
 func (s taskVersion) isWaiting() bool { return !s.Trashed && s.Category.isWaiting() }
 
-// blocksOthers reports whether a task keeps others waiting. One that the caller cannot see does.
-func (s taskVersion) blocksOthers() bool { return !s.Trashed && !s.Category.Finished() }
+// unfinished is also true of a task that the caller cannot see.
+func (s taskVersion) unfinished() bool { return !s.Trashed && !s.Category.Finished() }
+
+// rejected reports whether the task is an Approval that a person has turned down.
+func (s taskVersion) rejected() bool { return s.Approval && s.Category == Cancelled }
+
+// hidden reports whether the tracker refused to show the task to the caller.
+func (s taskVersion) hidden() bool { return s.Elsewhere && s.Updated == 0 }
+
+// replaces reports whether a read of one task is to be believed over another version.
+// A read that found nothing has no version, and is always believed.
+func (s taskVersion) replaces(other taskVersion) bool {
+	return s.Updated >= other.Updated || s.Updated == 0
+}
+
+func (s taskVersion) homeListID() string {
+	if len(s.Lists) == 0 {
+		return ""
+	}
+	return s.Lists[0]
+}
+
+func (s taskVersion) ref() TaskRef {
+	state := State{ID: s.State, Name: cmp.Or(s.StateName, s.State), Category: s.Category}
+	return TaskRef{ID: s.ID, Key: cmp.Or(s.Key, s.ID), Title: s.Title, State: state}
+}
+
+// task returns the version as a listing shows it.
+func (s taskVersion) task() Task {
+	ref := s.ref()
+	return Task{
+		ID: s.ID, Key: ref.Key, ListID: s.homeListID(), Title: s.Title, State: ref.State, Priority: s.Priority,
+		Assignees: slices.Clone(s.People), Placeholders: slices.Clone(s.Placeholders), Labels: slices.Clone(s.Labels),
+		Type: TaskType{ID: s.TypeID, Name: s.TypeName, Approval: s.Approval}, Estimate: s.Estimate,
+		Start: s.Start, Due: s.Due, Created: time.UnixMilli(s.Created), ParentID: s.Parent,
+	}
+}
 
 // openTo reports whether the task is unassigned, or assigned to the person.
 // added is the assignee whom an earlier claim added, and who does not count.

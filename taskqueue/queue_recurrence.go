@@ -1,0 +1,139 @@
+package taskqueue
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"time"
+)
+
+// A tracker does not say that a task recurs. When one is closed, its next instance just appears: as the
+// same task with later dates, or as a new task with the same title in the same list.
+
+// series is the ledger's record of the last few completed tasks that share a list and a title.
+type series struct {
+	Instances []instance `json:"instances"` // the latest first
+}
+
+func (s series) groupAndExpiry(now time.Time) (string, time.Time) {
+	for _, instance := range s.Instances {
+		if instance.DuePasses.After(now) {
+			now = instance.DuePasses
+		}
+	}
+	return "", now.Add(RoundsRest)
+}
+
+// instance is one completed task of a series.
+type instance struct {
+	TaskID    string    `json:"task"`
+	At        time.Time `json:"at"`
+	DuePasses time.Time `json:"due_passes,omitzero"`
+	Rounds    int       `json:"rounds,omitempty"` // with its own
+	// Open is its last version before it was closed. Closed is the next, or 0 while the write is under way.
+	Open   int64 `json:"open"`
+	Closed int64 `json:"closed,omitempty"`
+}
+
+func (q *Queue) seriesKey(task taskVersion) string {
+	return recordKey("series", q.me.WorkspaceID, task.homeListID(), titleDigest(task.Title))
+}
+
+// noteInstance records that a job closes a task. It is called before the write, since the next instance
+// can be seen before the reply arrives, and again with the version that shows the task closed.
+func (q *Queue) noteInstance(ctx context.Context, e entry, item Item, closed bool) error {
+	if !e.Job.Closes {
+		return nil
+	}
+	const kept = 16
+	_, err := updateRecord(ctx, q.ledger, q.seriesKey(versionOf(item)), func(s *series, now time.Time) error {
+		latest := instance{TaskID: e.Task.ID, At: now, DuePasses: e.Job.DuePasses, Open: e.Job.FromVersion}
+		if closed {
+			latest.Closed = item.Updated.UnixNano()
+		}
+		if !e.Job.ByPerson {
+			latest.Rounds = e.recentRounds(now) + 1
+		}
+		others := slices.DeleteFunc(slices.Clone(s.Instances), func(old instance) bool { return old.TaskID == latest.TaskID })
+		s.Instances = append([]instance{latest}, others[:min(len(others), kept-1)]...)
+		return nil
+	})
+	return err
+}
+
+// loadSeries reads the series of several tasks at once, in place of those read before.
+func (s *listScan) loadSeries(ctx context.Context, tasks ...*taskVersion) error {
+	s.series = make(map[string]*series, len(tasks))
+	for _, task := range tasks {
+		s.series[s.seriesKey(*task)] = nil
+	}
+	keys := slices.Collect(maps.Keys(s.series))
+	records, err := s.ledger.fetch(ctx, keys...)
+	for i := 0; i < len(keys) && err == nil; i++ {
+		s.series[keys[i]], err = decodeRecord[series](s.ledger, records[i])
+	}
+	return err
+}
+
+// previousInstance returns the task whose closing created this one. It is the zero value if there is none.
+func (s *listScan) previousInstance(ctx context.Context, task taskVersion, now time.Time) (instance, error) {
+	// With a later due date, a new task is taken for the next instance even if it comes late. Without one,
+	// only its timing tells it from a task that someone has added under the same title.
+	const lateWithDate, lateWithoutDate, early = 10 * time.Minute, 5 * time.Second, time.Second
+	key := s.seriesKey(task)
+	found := s.series[key]
+	if found == nil {
+		loaded, err := loadRecord[series](ctx, s.ledger, key)
+		if err != nil {
+			return instance{}, err
+		}
+		found = &loaded
+	}
+	_, ours := s.shared.Writes[task.ID]
+	created := time.UnixMilli(task.Created)
+	for _, old := range found.Instances {
+		if old.TaskID == task.ID || task.Created < time.Unix(0, old.Open).UnixMilli() {
+			continue
+		}
+		delay := created.Sub(time.Unix(0, old.Closed))
+		if old.Closed == 0 && now.Sub(old.At) < stepTime {
+			delay = 0
+		}
+		laterDue := !old.DuePasses.IsZero() && task.Due.passes().After(old.DuePasses)
+		if delay >= -early && (laterDue && delay <= lateWithDate || !ours && delay <= lateWithoutDate) {
+			return old, nil
+		}
+	}
+	return instance{}, nil
+}
+
+// start returns when a task may first be handed out: at its start date or, for
+// the next instance of a task that has none, once the completed instance's due date is over.
+func (c candidate) start() time.Time {
+	if !c.Start.Time.IsZero() {
+		return c.Start.Begins()
+	}
+	completedDue := cmp.Or(c.entry.CompletedDue, c.previous.DuePasses)
+	if c.Due.passes().After(completedDue) {
+		return completedDue
+	}
+	return time.Time{} // with the same date it was re-opened, and did not recur
+}
+
+// recentRounds is Rounds, unless they have been forgotten.
+func (e *entry) recentRounds(now time.Time) int {
+	if now.Sub(e.RoundsAt) >= RoundsRest {
+		return 0
+	}
+	return e.Rounds
+}
+
+func (e *entry) countRound(now time.Time) { e.Rounds, e.RoundsAt = e.recentRounds(now)+1, now }
+
+// inheritRounds lets a new task go on counting where its previous instance stopped.
+func (e *entry) inheritRounds(previous instance, now time.Time) {
+	if e.RoundsAt.IsZero() && previous.Rounds > 0 && now.Sub(previous.At) < RoundsRest {
+		e.Rounds, e.RoundsAt = previous.Rounds, previous.At
+	}
+}

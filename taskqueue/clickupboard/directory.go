@@ -10,6 +10,7 @@ import (
 
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/clickup/resolve"
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/internal/match"
 	"github.com/clickcrew/clickcrew/taskqueue"
 )
@@ -93,7 +94,7 @@ func (b *Board) List(ctx context.Context, listID string) (detail taskqueue.ListD
 	fields, err := b.fields(ctx, listID)
 	for _, field := range fields {
 		if holdsPlaceholders(field) {
-			detail.Placeholders = each(field.Config.Options, placeholderOf)
+			detail.Placeholders = each.Of(field.Config.Options, placeholderOf)
 		} else {
 			detail.Fields = append(detail.Fields, fieldOf(field))
 		}
@@ -121,7 +122,7 @@ func (r *reader) person(user clickup.User) taskqueue.Person {
 }
 
 func (r *reader) people() []taskqueue.Person {
-	return each(r.workspace.Members, func(m clickup.Member) taskqueue.Person { return r.person(m.User) })
+	return each.Of(r.workspace.Members, func(m clickup.Member) taskqueue.Person { return r.person(m.User) })
 }
 
 func (b *Board) aiTeammates(ctx context.Context) (ids []int64, _ error) {
@@ -196,7 +197,7 @@ func (r *reader) userIDs(ids []string, others ...taskqueue.Person) (numbers []in
 		}
 		number, err := strconv.ParseInt(person.ID, 10, 64)
 		if err != nil {
-			return nil, invalid("%s is a group, which only ClickUp's own tools can assign or unassign", person.Name)
+			return nil, taskqueue.Invalidf("%s is a group, which only ClickUp's own tools can assign or unassign", person.Name)
 		}
 		numbers = append(numbers, number)
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/clickcrew/clickcrew/clickup"
+	"github.com/clickcrew/clickcrew/internal/sleep"
 	"github.com/clickcrew/clickcrew/taskqueue"
 )
 
@@ -107,7 +108,7 @@ func (s scratch) lag(ctx context.Context, name string, read func() (clickup.Task
 		case waited > lagPatience:
 			return Check{name, Warn, fmt.Sprintf("the change had not shown after %s; claims stay exclusive, but new tasks are found late", waited)}
 		}
-		if err := sleep(ctx, pause); err != nil {
+		if err := sleep.For(ctx, pause); err != nil {
 			return failed(name, err)
 		}
 	}
@@ -115,7 +116,7 @@ func (s scratch) lag(ctx context.Context, name string, read func() (clickup.Task
 
 func (s scratch) automations(ctx context.Context) Check {
 	const name = "automations"
-	if err := sleep(ctx, automationTime); err != nil {
+	if err := sleep.For(ctx, automationTime); err != nil {
 		return failed(name, err)
 	}
 	task, err := s.client.Tasks.Get(ctx, s.before.Ref(), clickup.TaskOptions{})
@@ -137,7 +138,7 @@ func (s scratch) remove(ctx context.Context, title string) Check {
 		if tries == 3 {
 			return Check{name, Warn, fmt.Sprintf("the task seems not to have been created; if %q appears, delete it", title)}
 		}
-		if err = sleep(ctx, time.Duration(tries)*time.Second); err == nil {
+		if err = sleep.For(ctx, time.Duration(tries)*time.Second); err == nil {
 			task, err = s.listed(ctx, title)
 		}
 	}
@@ -148,13 +149,4 @@ func (s scratch) remove(ctx context.Context, title string) Check {
 		return failed(name, fmt.Errorf("delete the task %q by hand: %w", title, err))
 	}
 	return passed(name, "deleted %s", task.ID)
-}
-
-func sleep(ctx context.Context, d time.Duration) error {
-	select {
-	case <-time.After(d):
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

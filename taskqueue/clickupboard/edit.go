@@ -47,7 +47,7 @@ func (e *edit) relabel(had []string, delta taskqueue.Delta) {
 	}
 }
 
-// blockerEdit puts unfinished blockers first, since a new task can be claimed until it has one.
+// blockerEdit puts unfinished blockers first: a claimer with another ledger can take a new task until it has one.
 func (r *reader) blockerEdit(ctx context.Context, task found, delta taskqueue.Delta) (e edit, _ error) {
 	for i, name := range slices.Concat(delta.Add, delta.Remove) {
 		blocker, err := r.find(ctx, name)
@@ -76,7 +76,7 @@ func (r *reader) blockerEdit(ctx context.Context, task found, delta taskqueue.De
 // refuseCycle follows a blocker's own blockers. Past a few dozen it leaves the matter to ClickUp.
 func (r *reader) refuseCycle(ctx context.Context, task, blocker found) error {
 	const mostReads = 40
-	cycle := invalid("%s cannot wait for %s: neither could ever start", task.Key, blocker.Key)
+	cycle := taskqueue.Invalidf("%s cannot wait for %s: neither could ever start", task.Key, blocker.Key)
 	if task.ID == blocker.ID {
 		return cycle
 	}

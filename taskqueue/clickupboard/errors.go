@@ -6,12 +6,9 @@ import (
 
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/clickup/resolve"
+	"github.com/clickcrew/clickcrew/internal/ration"
 	"github.com/clickcrew/clickcrew/taskqueue"
 )
-
-func invalid(format string, args ...any) error {
-	return fmt.Errorf("%w: %s", taskqueue.ErrInvalid, fmt.Sprintf(format, args...))
-}
 
 // notFound is the one answer for what is missing, hidden, in the Trash or in another workspace.
 func notFound(kind, id string) error { return fmt.Errorf("%s %q: %w", kind, id, taskqueue.ErrNotFound) }
@@ -35,6 +32,8 @@ func translate(err error) error {
 	case errors.Is(err, clickup.ErrInvalid), errors.Is(err, clickup.ErrForbidden),
 		errors.Is(err, resolve.ErrNoMatch), errors.Is(err, resolve.ErrAmbiguous):
 		return classed{err, taskqueue.ErrInvalid}
+	case errors.Is(err, ration.ErrSpent):
+		return &taskqueue.BusyError{Cause: ration.ErrSpent.Error(), RetryAfter: taskqueue.DefaultListingAge}
 	case errors.Is(err, clickup.ErrNotFound):
 		return classed{err, taskqueue.ErrNotFound}
 	default:

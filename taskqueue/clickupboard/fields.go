@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/clickcrew/clickcrew/clickup"
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/internal/match"
 	"github.com/clickcrew/clickcrew/taskqueue"
 )
@@ -41,7 +42,7 @@ func fieldOf(field clickup.Field) taskqueue.Field {
 	case clickup.FieldLabels:
 		kind = taskqueue.MultiSelectField
 	}
-	return taskqueue.Field{ID: field.ID, Name: field.Name, Kind: kind, Options: each(field.Config.Options, optionName), Several: holdsReferences(field)}
+	return taskqueue.Field{ID: field.ID, Name: field.Name, Kind: kind, Options: each.Of(field.Config.Options, optionName), Several: holdsReferences(field)}
 }
 
 // holdsReferences reports whether a field holds any number of people, tasks or files.
@@ -52,7 +53,7 @@ func holdsReferences(field clickup.Field) bool {
 func (r *reader) fieldValues(ctx context.Context, field clickup.Field) ([]string, error) {
 	switch field.Type {
 	case clickup.FieldLabels:
-		return each(field.Selected(), optionName), nil
+		return each.Of(field.Selected(), optionName), nil
 	case clickup.FieldCheckbox:
 		return []string{strconv.FormatBool(field.Checked())}, nil
 	case clickup.FieldDate:
@@ -104,13 +105,13 @@ func (r *reader) fieldValue(ctx context.Context, field clickup.Field, values []s
 		given = strings.Join(values, ",") // each may be a list with commas itself
 	} else if field.Type != clickup.FieldLabels {
 		if given = values[0]; len(values) > 1 {
-			return clickup.FieldValue{}, invalid("the custom field %q holds one value, not %d", field.Name, len(values))
+			return clickup.FieldValue{}, taskqueue.Invalidf("the custom field %q holds one value, not %d", field.Name, len(values))
 		}
 	}
 	if field.Type == clickup.FieldDate {
 		day, err := time.Parse(time.DateOnly, values[0])
 		if err != nil {
-			return clickup.FieldValue{}, invalid("the custom field %q holds a date such as 2027-01-15, not %q", field.Name, values[0])
+			return clickup.FieldValue{}, taskqueue.Invalidf("the custom field %q holds a date such as 2027-01-15, not %q", field.Name, values[0])
 		}
 		at, err := r.instant(ctx, taskqueue.Due{Time: day})
 		return clickup.DateValue(at.Time, false), err
@@ -135,11 +136,11 @@ func (r *reader) placeholders(ctx context.Context, listID string, had []taskqueu
 	}
 	i := slices.IndexFunc(fields, holdsPlaceholders)
 	if i < 0 {
-		return nil, invalid(`the list has no placeholder people: in ClickUp, give it a custom field of the type Labels named "Placeholders", with an option for each`)
+		return nil, taskqueue.Invalidf(`the list has no placeholder people: in ClickUp, give it a custom field of the type Labels named "Placeholders", with an option for each`)
 	}
 	describe := func(p taskqueue.Placeholder) (string, string) { return p.ID, p.Name }
-	active := each(fields[i].Config.Options, placeholderOf)
-	before := each(had, func(p taskqueue.Placeholder) string { return p.ID })
+	active := each.Of(fields[i].Config.Options, placeholderOf)
+	before := each.Of(had, func(p taskqueue.Placeholder) string { return p.ID })
 	ids := slices.Clone(before)
 	for _, id := range delta.Add {
 		added, addErr := choose("placeholder", active, id, describe)
@@ -160,7 +161,7 @@ func (r *reader) placeholders(ctx context.Context, listID string, had []taskqueu
 	}
 	show := func(task *taskqueue.Task) {
 		known := slices.Concat(active, had)
-		task.Placeholders = each(ids, func(id string) taskqueue.Placeholder {
+		task.Placeholders = each.Of(ids, func(id string) taskqueue.Placeholder {
 			return known[slices.IndexFunc(known, func(p taskqueue.Placeholder) bool { return p.ID == id })]
 		})
 	}

@@ -57,7 +57,7 @@ func TestRequestCounts(t *testing.T) {
 	})
 }
 
-func TestTheLedgerIsOpenedOnlyForTheQueue(t *testing.T) {
+func TestTheLedgerIsOpenedOnlyWhenItIsNeeded(t *testing.T) {
 	s := newSample(t)
 	down := errors.New("no such database")
 	opened := 0
@@ -70,10 +70,8 @@ func TestTheLedgerIsOpenedOnlyForTheQueue(t *testing.T) {
 		}
 	})
 	assert.Empty(t, s.requests())
-	for range 2 {
-		task, err := board.CreateTask(t.Context(), taskqueue.NewTask{ListID: s.list, Title: "Job"})
-		require.NoError(t, err)
-		_, err = board.Task(t.Context(), task.ID)
+	for _, id := range s.add(2) {
+		_, err := board.Task(t.Context(), id)
 		require.NoError(t, err)
 	}
 	assert.Zero(t, opened)
@@ -119,7 +117,7 @@ func TestAClaimBringsCommentsWithTheirReplies(t *testing.T) {
 	s := newSample(t)
 	s.list = clickuptest.SprintListID
 	s.do(http.MethodPut, "/v2/task/"+clickuptest.TaskID, `{"status":"to do","priority":1}`)
-	task := s.claim(s.board()).Task
+	task := s.claim(s.board(func(config *clickupboard.Config) { config.Policy.Parents = taskqueue.ParentsAny })).Task
 	require.Equal(t, clickuptest.TaskCustomID, task.Key)
 	assert.Equal(t, "Bug", task.Type.Name)
 	assert.Equal(t, clickuptest.SubtaskID, task.Detail.Subtasks[0].ID)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/clickcrew/clickcrew/clickup"
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/taskqueue"
 )
 
@@ -107,17 +108,17 @@ func (r *reader) item(ctx context.Context, t clickup.Task) (item taskqueue.Item,
 	item = taskqueue.Item{
 		Task: taskqueue.Task{
 			ID: t.ID, Key: cmp.Or(t.CustomID, t.ID), ListID: t.List.ID, Title: t.Name, Priority: taskqueue.Priority(t.Priority),
-			Assignees: each(t.Assignees, r.person), Labels: each(t.Tags, tagName),
-			Type: plainType(), Estimate: time.Duration(t.TimeEstimate), Created: t.DateCreated.Time,
+			Assignees: each.Of(t.Assignees, r.person), Labels: each.Of(t.Tags, tagName),
+			Type: plainType(), Estimate: time.Duration(t.TimeEstimate), Created: t.DateCreated.Time, ParentID: t.Parent,
 		},
 		Updated: t.DateUpdated.Time, CreatorID: formatID(t.Creator.ID), BlockerIDs: t.WaitsOn(), Trashed: t.Archived,
-		OtherListIDs: each(t.Locations, func(list clickup.Container) string { return list.ID }),
+		OtherListIDs: each.Of(t.Locations, func(list clickup.Container) string { return list.ID }),
 	}
 	for _, group := range t.GroupAssignees {
 		item.Assignees = append(item.Assignees, taskqueue.Person{ID: group.ID, Name: group.Name})
 	}
 	if i := slices.IndexFunc(t.CustomFields, holdsPlaceholders); i >= 0 {
-		item.Placeholders = each(t.CustomFields[i].Selected(), placeholderOf)
+		item.Placeholders = each.Of(t.CustomFields[i].Selected(), placeholderOf)
 	}
 	if t.TypeID != 0 {
 		types, err := r.taskTypes(ctx)
@@ -133,48 +134,14 @@ func (r *reader) item(ctx context.Context, t clickup.Task) (item taskqueue.Item,
 	if item.Due, err = r.due(ctx, t.DueDate.Time); err != nil {
 		return item, err
 	}
+	if item.Start, err = r.due(ctx, t.StartDate.Time); err != nil {
+		return item, err
+	}
 	item.State, err = r.state(ctx, t.List.ID, t.Status)
 	return item, err
 }
 
 func tagName(tag clickup.Tag) string { return tag.Name }
-
-// detail is as much of a task's Detail as takes no further request.
-func (r *reader) detail(ctx context.Context, t clickup.Task) (*taskqueue.TaskDetail, error) {
-	detail := &taskqueue.TaskDetail{Creator: r.person(t.Creator), Description: description(t)}
-	if t.Parent != "" {
-		detail.Parent = &taskqueue.TaskRef{ID: t.Parent, Key: t.Parent}
-	}
-	for _, field := range t.CustomFields {
-		if !field.IsSet() || holdsPlaceholders(field) {
-			continue
-		}
-		values, err := r.fieldValues(ctx, field)
-		if err != nil {
-			return nil, err
-		}
-		detail.Fields = append(detail.Fields, taskqueue.FieldValue{Field: fieldOf(field), Values: values})
-	}
-	for _, sub := range t.Subtasks {
-		if sub.Archived || sub.Parent != "" && sub.Parent != t.ID {
-			continue
-		}
-		state, err := r.state(ctx, t.List.ID, sub.Status)
-		if err != nil {
-			return nil, err
-		}
-		detail.Subtasks = append(detail.Subtasks, taskqueue.TaskRef{ID: sub.ID, Key: cmp.Or(sub.CustomID, sub.ID), Title: sub.Name, State: state})
-	}
-	return detail, nil
-}
-
-// description reads the space that clears one as nothing.
-func description(t clickup.Task) string {
-	if text := cmp.Or(t.Markdown, t.Description); strings.TrimSpace(text) != "" {
-		return text
-	}
-	return ""
-}
 
 // found is a task as ClickUp sent it and as the board shows it.
 type found struct {
@@ -224,40 +191,4 @@ func (b *Board) find(ctx context.Context, task string) (*reader, found, error) {
 	}
 	f, err := r.find(ctx, task)
 	return r, f, err
-}
-
-// refs reads the tasks that another one mentions, and leaves out those that the board does not show.
-func (r *reader) refs(ctx context.Context, ids ...string) (refs []taskqueue.TaskRef, _ error) {
-	for _, id := range ids {
-		f, err := r.find(ctx, id)
-		if err == nil {
-			refs = append(refs, f.Ref())
-		} else if !errors.Is(err, taskqueue.ErrNotFound) {
-			return nil, err
-		}
-	}
-	return refs, nil
-}
-
-// Task implements [taskqueue.Tasks].
-func (b *Board) Task(ctx context.Context, task string) (taskqueue.Task, error) {
-	r, f, err := b.find(ctx, task)
-	if err != nil {
-		return taskqueue.Task{}, err
-	}
-	detail := f.Detail
-	if detail.Parent != nil {
-		parents, err := r.refs(ctx, detail.Parent.ID)
-		if err != nil {
-			return taskqueue.Task{}, err
-		}
-		if detail.Parent = nil; len(parents) > 0 {
-			detail.Parent = &parents[0]
-		}
-	}
-	if detail.Blockers, err = r.refs(ctx, f.BlockerIDs...); err != nil {
-		return taskqueue.Task{}, err
-	}
-	detail.Comments, detail.OlderComments, err = r.comments(ctx, f.ID)
-	return f.Task, err
 }

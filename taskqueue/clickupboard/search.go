@@ -10,6 +10,7 @@ import (
 
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/clickup/resolve"
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/internal/match"
 	"github.com/clickcrew/clickcrew/pagination"
 	"github.com/clickcrew/clickcrew/taskqueue"
@@ -31,6 +32,14 @@ func (b *Board) Tasks(ctx context.Context, query taskqueue.TaskQuery) (page task
 	if err != nil {
 		return page, err
 	}
+	keys := map[string]string{} // of every task that is read, by id
+	if query.Parent != "" {
+		parent, err := r.find(ctx, query.Parent)
+		if err != nil {
+			return page, err
+		}
+		query.Parent, keys[parent.ID] = parent.ID, parent.Key
+	}
 	pager, err := r.pager(ctx, query)
 	if err != nil {
 		return page, err
@@ -42,9 +51,15 @@ func (b *Board) Tasks(ctx context.Context, query taskqueue.TaskQuery) (page task
 			return false
 		}
 		var item taskqueue.Item
-		if item, broken = r.item(ctx, task); broken != nil || !b.config.Policy.Shows(item) || !matches(query, item.Task, task) {
+		item, broken = r.item(ctx, task)
+		if broken != nil || !b.config.Policy.Shows(item) {
 			return false
 		}
+		keys[item.ID] = item.Key
+		if !matches(query, item, task) {
+			return false
+		}
+		item.ParentKey = keys[item.ParentID]
 		matched[task.ID] = item.Task
 		return true
 	}).Collect(ctx, pagination.Options{All: true, Limit: cmp.Or(query.Limit, defaultLimit), MaxPages: pagesPerSearch, Resume: query.Cursor})
@@ -52,11 +67,11 @@ func (b *Board) Tasks(ctx context.Context, query taskqueue.TaskQuery) (page task
 	case broken != nil:
 		return page, broken
 	case errors.Is(err, pagination.ErrBadResume):
-		return page, invalid("that is not a cursor of this search: pass it exactly as it was given, or leave it out")
+		return page, taskqueue.Invalidf("that is not a cursor of this search: pass it exactly as it was given, or leave it out")
 	case err != nil && (!progressed || !errors.Is(err, clickup.ErrRateLimited) && !errors.Is(err, context.DeadlineExceeded)):
 		return page, translate(err)
 	}
-	page.Tasks = each(result.Items, func(task clickup.Task) taskqueue.Task { return matched[task.ID] })
+	page.Tasks = each.Of(result.Items, func(task clickup.Task) taskqueue.Task { return matched[task.ID] })
 	page.NextCursor = result.Pagination.Resume
 	return page, nil
 }
@@ -101,38 +116,31 @@ func (r *reader) pager(ctx context.Context, query taskqueue.TaskQuery) (pager pa
 	if !query.DueAfter.IsZero() {
 		filter.DueAfter = query.DueAfter.Add(-margin)
 	}
-	if query.ListID != "" {
+	switch {
+	case query.Parent != "":
+		filter.Parent = clickup.TaskID(query.Parent)
+	case query.ListID != "":
 		filter.IncludeTIML = true
 		return r.client.Tasks.List(query.ListID, filter), nil
+	default:
+		filter.ListIDs = scope.ListIDs
 	}
-	filter.ListIDs = scope.ListIDs
 	return r.client.Tasks.Search(r.workspace.ID, filter), nil
 }
 
 // matches does the rest of a query.
-func matches(query taskqueue.TaskQuery, task taskqueue.Task, raw clickup.Task) bool {
+func matches(query taskqueue.TaskQuery, task taskqueue.Item, raw clickup.Task) bool {
 	contains := func(text string) bool { return strings.Contains(match.Fold(text), match.Fold(query.Text)) }
 	switch {
+	case query.Parent != "" && (task.ParentID != query.Parent || query.ListID != "" && !task.InList(query.ListID)):
+		return false
 	case task.State.Category.Finished() && !query.IncludeDone && query.State == "":
 		return false
-	case !query.DueBefore.IsZero() && compareDue(task.Due, query.DueBefore) >= 0:
+	case !query.DueBefore.IsZero() && task.Due.Compare(query.DueBefore) >= 0:
 		return false
-	case !query.DueAfter.IsZero() && compareDue(task.Due, query.DueAfter) <= 0:
+	case !query.DueAfter.IsZero() && task.Due.Compare(query.DueAfter) <= 0:
 		return false
 	default:
 		return query.Text == "" || slices.ContainsFunc([]string{task.Key, task.Title, raw.TextContent, raw.Description}, contains)
-	}
-}
-
-// compareDue goes by the date alone when there is no time: what is due today is not yet overdue.
-// No due date is neither before nor after.
-func compareDue(due taskqueue.Due, bound time.Time) int {
-	switch {
-	case due.Time.IsZero():
-		return 0
-	case due.HasTime:
-		return due.Time.Compare(bound)
-	default:
-		return strings.Compare(due.Time.Format(time.DateOnly), bound.Format(time.DateOnly))
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/clickcrew/clickcrew/clickup"
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/internal/match"
 	"github.com/clickcrew/clickcrew/taskqueue"
 )
@@ -115,12 +116,12 @@ func (b *Board) workflow(list clickup.List) taskqueue.Workflow {
 	m.given, key = b.statusMap(list)
 	m.guessAll()
 	if err := m.applyGiven(); err != nil {
-		m.Problem = invalid("[lists.%s] in the config does not fit the list %q: %v", strconv.Quote(key), list.Name, err)
+		m.Problem = taskqueue.Invalidf("[lists.%s] in the config does not fit the list %q: %v", strconv.Quote(key), list.Name, err)
 	} else if m.Working.ID == "" {
-		m.Problem = invalid("the list %q has no status for work in progress, so a claimed task could not be shown as taken. "+
+		m.Problem = taskqueue.Invalidf("the list %q has no status for work in progress, so a claimed task could not be shown as taken. "+
 			"Add one in ClickUp, such as \"in progress\", or name one in the config:\n\n%s", list.Name, m.configLines(key))
 	} else if doubt := m.doubt(); doubt != "" {
-		m.Problem = invalid("the statuses of the list %q are ambiguous: %s. Check these lines, and add them to the config:\n\n%s",
+		m.Problem = taskqueue.Invalidf("the statuses of the list %q are ambiguous: %s. Check these lines, and add them to the config:\n\n%s",
 			list.Name, doubt, m.configLines(key))
 	}
 	return m.Workflow
@@ -231,17 +232,10 @@ func (m *mapping) configLines(key string) string {
 	}
 	lines := []string{"[lists." + strconv.Quote(key) + "]"}
 	for _, category := range []taskqueue.Category{taskqueue.Backlog, taskqueue.Todo, taskqueue.InProgress, taskqueue.Done} {
-		names := each(inCategory(states, category), func(s taskqueue.State) string { return strconv.Quote(s.Name) })
+		names := each.Of(inCategory(states, category), func(s taskqueue.State) string { return strconv.Quote(s.Name) })
 		if len(names) > 0 || category != taskqueue.Backlog {
 			lines = append(lines, fmt.Sprintf("%s = [%s]", category, strings.Join(names, ", ")))
 		}
 	}
 	return strings.Join(lines, "\n")
-}
-
-func each[T, U any](items []T, convert func(T) U) (converted []U) {
-	for _, item := range items {
-		converted = append(converted, convert(item))
-	}
-	return converted
 }

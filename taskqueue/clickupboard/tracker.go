@@ -8,6 +8,7 @@ import (
 	"strconv"
 
 	"github.com/clickcrew/clickcrew/clickup"
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/pagination"
 	"github.com/clickcrew/clickcrew/taskqueue"
 )
@@ -18,6 +19,8 @@ type tracker struct{ board *Board }
 var (
 	_ taskqueue.CommentReader = tracker{}
 	_ taskqueue.RateReporter  = tracker{}
+	_ taskqueue.Threader      = tracker{}
+	_ taskqueue.Searcher      = tracker{}
 )
 
 func (t tracker) Workflow(ctx context.Context, listID string) (taskqueue.Workflow, error) {
@@ -49,7 +52,7 @@ func (t tracker) List(ctx context.Context, listID string, states []taskqueue.Sta
 		return page, err
 	}
 	query := clickup.TaskQuery{Subtasks: true, IncludeTIML: true, OrderBy: clickup.OrderByUpdated}
-	next := listCursor{Statuses: each(states, func(s taskqueue.State) string { return s.Name })}
+	next := listCursor{Statuses: each.Of(states, func(s taskqueue.State) string { return s.Name })}
 	if cursor != "" {
 		if err := json.Unmarshal([]byte(cursor), &next); err != nil {
 			return page, err
@@ -71,8 +74,10 @@ func (t tracker) List(ctx context.Context, listID string, states []taskqueue.Sta
 		if waits && !slices.Contains(next.Statuses, item.State.Name) {
 			next.Statuses = append(next.Statuses, item.State.Name)
 		}
+		item.Detail = r.basicDetail(task)
 		page.Items = append(page.Items, item)
 	}
+	page.Whole = cursor == "" && !fetched.More
 	if !fetched.More || len(next.Statuses) == 0 {
 		return page, nil
 	}
@@ -106,11 +111,11 @@ func (t tracker) Set(ctx context.Context, taskID string, change taskqueue.Change
 	once := r.client.WithRetry(clickup.Retry{Attempts: 1, MaxWait: -1})
 	task, err := once.Tasks.Update(ctx, clickup.TaskID(taskID), clickup.TaskUpdate{
 		Status:    clickup.Set(change.StateID),
-		Assignees: clickup.Change[int64]{Add: each(change.AssigneeIDs.Add, parse), Remove: each(change.AssigneeIDs.Remove, parse)},
+		Assignees: clickup.Change[int64]{Add: each.Of(change.AssigneeIDs.Add, parse), Remove: each.Of(change.AssigneeIDs.Remove, parse)},
 	})
 	switch {
 	case errors.Is(err, clickup.ErrNotFound) && !wasDeleted(err):
-		return taskqueue.Item{}, invalid("this token may read the task but not change it: %v", err)
+		return taskqueue.Item{}, taskqueue.Invalidf("this token may read the task but not change it: %v", err)
 	case err != nil && !errors.Is(err, clickup.ErrIgnored): // the queue sees for itself what was applied
 		return taskqueue.Item{}, translate(err)
 	case task.DateUpdated.IsZero():
@@ -120,6 +125,7 @@ func (t tracker) Set(ctx context.Context, taskID string, change taskqueue.Change
 	if err != nil {
 		return item, partly("the task was changed", err)
 	}
+	item.Detail = r.basicDetail(task)
 	return item, nil
 }
 

@@ -11,6 +11,7 @@ import (
 
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/clickup/resolve"
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/internal/match"
 	"github.com/clickcrew/clickcrew/internal/paragraph"
 	"github.com/clickcrew/clickcrew/taskqueue"
@@ -45,7 +46,7 @@ func (b *Board) wikis(ctx context.Context) (wikis []wiki, _ error) {
 	}
 	// One name may fit none, since those who share a config need not all see the same Docs.
 	if len(wikis) == 0 && len(b.config.Wikis) > 0 {
-		return nil, invalid("none of the wikis in the config, %q, is a Doc that you can see: give whole names or ids", b.config.Wikis)
+		return nil, taskqueue.Invalidf("none of the wikis in the config, %q, is a Doc that you can see: give whole names or ids", b.config.Wikis)
 	}
 	return wikis, nil
 }
@@ -66,7 +67,7 @@ func (b *Board) wiki(ctx context.Context, docID, kind, name string) (wiki, error
 // Wikis implements [taskqueue.Wiki].
 func (b *Board) Wikis(ctx context.Context) ([]taskqueue.WikiRef, error) {
 	wikis, err := b.wikis(ctx)
-	return each(wikis, func(w wiki) taskqueue.WikiRef { return w.WikiRef }), err
+	return each.Of(wikis, func(w wiki) taskqueue.WikiRef { return w.WikiRef }), err
 }
 
 // page gives a page an id of the form DOC/PAGE, since ClickUp finds one only by both.
@@ -105,7 +106,7 @@ func (b *Board) Pages(ctx context.Context, query string) ([]taskqueue.Page, erro
 	if total := len(wikis); total > mostDocsSearched {
 		wikis = slices.DeleteFunc(wikis, func(w wiki) bool { return match.Fold(w.Name) != query })
 		if query = ""; len(wikis) == 0 || len(wikis) > mostDocsSearched {
-			return nil, invalid("ClickUp cannot search Docs, and %d are too many to read one by one (the limit is %d): "+
+			return nil, taskqueue.Invalidf("ClickUp cannot search Docs, and %d are too many to read one by one (the limit is %d): "+
 				"give a Doc's whole name as the query to list its pages, name a page by its URL, "+
 				"or name the Docs that serve as wikis under queue.wikis in the config", total, mostDocsSearched)
 		}
@@ -176,12 +177,12 @@ func (b *Board) CreatePage(ctx context.Context, page taskqueue.NewPage) (_ taskq
 	switch {
 	case page.ParentID != "":
 		if w, parent, err = b.findPage(ctx, page.ParentID); err == nil && page.WikiID != "" && page.WikiID != w.ID {
-			err = invalid("a page lives in its parent's wiki, which is %q", w.Name)
+			err = taskqueue.Invalidf("a page lives in its parent's wiki, which is %q", w.Name)
 		}
 	case page.WikiID != "":
 		w, err = b.wiki(ctx, page.WikiID, "wiki", page.WikiID)
 	default:
-		err = invalid("a page needs a wiki or a parent; a wiki is a Doc, so create one in ClickUp if there is none")
+		err = taskqueue.Invalidf("a page needs a wiki or a parent; a wiki is a Doc, so create one in ClickUp if there is none")
 	}
 	if err != nil {
 		return taskqueue.Page{}, err

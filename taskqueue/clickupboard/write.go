@@ -26,8 +26,7 @@ func (b *Board) CreateTask(ctx context.Context, task taskqueue.NewTask) (taskque
 		return taskqueue.Task{}, err
 	}
 
-	defer b.wrote()
-	made, err := b.client.Tasks.CreateBlocked(ctx, listID, create, e.Blockers.Add...)
+	made, err := r.createTask(ctx, listID, create, e.Blockers.Add)
 	return r.written(ctx, e, "task "+made.ID+" was created", made, err)
 }
 
@@ -35,7 +34,7 @@ func (b *Board) CreateTask(ctx context.Context, task taskqueue.NewTask) (taskque
 func (r *reader) creation(ctx context.Context, task taskqueue.NewTask) (listID string, create clickup.TaskCreate, err error) {
 	create = clickup.TaskCreate{
 		Name: task.Title, Markdown: task.Description, Priority: clickup.Priority(task.Priority), Tags: task.Labels,
-		TimeEstimate: clickup.Duration(task.Estimate), DueDateTime: task.Due.HasTime,
+		TimeEstimate: clickup.Duration(task.Estimate), DueDateTime: task.Due.HasTime, StartDateTime: task.Start.HasTime,
 	}
 	if listID = task.ListID; task.Parent != "" {
 		parent, err := r.find(ctx, task.Parent)
@@ -43,7 +42,7 @@ func (r *reader) creation(ctx context.Context, task taskqueue.NewTask) (listID s
 			return "", create, err
 		}
 		if listID != "" && listID != parent.ListID || !r.allows(parent.ListID) {
-			return "", create, invalid("a subtask lives in its parent's list, and %s has its home in another", parent.Key)
+			return "", create, taskqueue.Invalidf("a subtask lives in its parent's list, and %s has its home in another", parent.Key)
 		}
 		listID, create.Parent = parent.ListID, parent.raw.Ref()
 	}
@@ -65,13 +64,16 @@ func (r *reader) creation(ctx context.Context, task taskqueue.NewTask) (listID s
 			return "", create, err
 		}
 		if kind.Approval && state.Category.Finished() {
-			return "", create, invalid("an Approval cannot start out answered")
+			return "", create, taskqueue.Invalidf("an Approval cannot start out answered")
 		}
 	}
 	if create.Assignees, err = r.userIDs(task.AssigneeIDs); err != nil {
 		return "", create, err
 	}
 	if create.DueDate, err = r.instant(ctx, task.Due); err != nil {
+		return "", create, err
+	}
+	if create.StartDate, err = r.instant(ctx, task.Start); err != nil {
 		return "", create, err
 	}
 	settings, err := r.allSettings(ctx, taskqueue.Task{ListID: listID}, task.Fields, taskqueue.Delta{Add: task.PlaceholderIDs})
@@ -131,10 +133,9 @@ func (b *Board) UpdateTask(ctx context.Context, task string, update taskqueue.Ta
 	e.relabel(f.Labels, update.Labels)
 	e.set(settings)
 
-	defer b.wrote()
 	now := f.raw
 	if changes || e.Append != "" || !e.Tags.IsZero() || !e.Blockers.IsZero() || len(e.Fields) > 0 {
-		now, err = b.client.Tasks.Edit(ctx, f.raw.Ref(), e.TaskEdit)
+		now, err = r.editTask(ctx, f, e.TaskEdit)
 	}
 	return r.written(ctx, e, "task "+f.Key+" was changed", now, err)
 }
@@ -165,6 +166,13 @@ func (r *reader) change(ctx context.Context, f found, update taskqueue.TaskUpdat
 		}
 		change.DueDate, change.DueDateTime = clickup.Set(at), update.Due.HasTime
 	}
+	if update.Start != nil {
+		at, err := r.instant(ctx, *update.Start)
+		if err != nil {
+			return change, false, err
+		}
+		change.StartDate, change.StartDateTime = clickup.Set(at), update.Start.HasTime
+	}
 	if change.Assignees.Add, err = r.userIDs(update.AssigneeIDs.Add); err != nil {
 		return change, false, err
 	}
@@ -175,7 +183,7 @@ func (r *reader) change(ctx context.Context, f found, update taskqueue.TaskUpdat
 		return change, false, err
 	}
 	same := change.Name.IsZero() && change.Markdown.IsZero() && change.Priority.IsZero() && change.TimeEstimate.IsZero() &&
-		change.DueDate.IsZero() && change.Assignees.IsZero() && change.Status.IsZero() && change.TypeID.IsZero()
+		change.DueDate.IsZero() && change.StartDate.IsZero() && change.Assignees.IsZero() && change.Status.IsZero() && change.TypeID.IsZero()
 	return change, !same, nil
 }
 
@@ -202,7 +210,7 @@ func (r *reader) changeStateAndType(ctx context.Context, f found, update taskque
 	}
 	answers := f.Type.Approval || kind.Approval && (state != f.State || state.Category.Finished())
 	if answers && (state != f.State || kind != f.Type) {
-		return invalid("%s is, or would be, an Approval: only a person changes its state, and its type is fixed", f.Key)
+		return taskqueue.Invalidf("%s is, or would be, an Approval: only a person changes its state, and its type is fixed", f.Key)
 	}
 	return nil
 }

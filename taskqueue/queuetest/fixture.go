@@ -184,11 +184,13 @@ func (f *fixture) search(query taskqueue.TaskQuery) []string {
 	return titles(must(f.board().Tasks(f.ctx, query))(f).Tasks)
 }
 
-// mentions counts a task's comments that contain text, in any case. A board may add a marker of its own to them.
+// mentions counts a task's comments and replies that contain text, in any case. A board may add a marker of its own to them.
 func (f *fixture) mentions(task taskqueue.Task, text string) (n int) {
 	for _, comment := range f.get(task).Detail.Comments {
-		if strings.Contains(strings.ToLower(comment.Text), strings.ToLower(text)) {
-			n++
+		for _, comment := range append(comment.Replies, comment) {
+			if strings.Contains(strings.ToLower(comment.Text), strings.ToLower(text)) {
+				n++
+			}
 		}
 	}
 	return n

@@ -36,6 +36,8 @@ func (c Commands) arguments(ctx context.Context, params []tool.Param, parsed ref
 		case slices.ContainsFunc(values, func(v string) bool { return !utf8.ValidString(v) }):
 			return nil, fmt.Errorf("the %s is not UTF-8 text: save or convert it as UTF-8", p.Name)
 		case len(values) == 0:
+		case p.Type == "array" && p.File && len(values) == 1:
+			arguments[p.Name] = values[0] // a file may hold the whole array
 		case p.Type == "array":
 			arguments[p.Name] = values
 		default:
@@ -65,6 +67,13 @@ func (c Commands) complete(ctx context.Context, p tool.Param, values []string, r
 	case len(values) == 1 && p.File && c.ReadFile != nil:
 		text, err := c.expand(values[0])
 		return []string{text}, err
+	case p.Stdin && c.ReadFile != nil && slices.Contains(values, "-"):
+		text, err := c.expand("@-")
+		words, at := strings.Fields(text), slices.Index(values, "-")
+		if err == nil && len(words) == 0 {
+			err = errors.New("- reads ids from stdin, and there were none: nothing was changed")
+		}
+		return slices.Concat(values[:at], words, values[at+1:]), err
 	}
 	return values, nil
 }

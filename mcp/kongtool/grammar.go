@@ -83,6 +83,9 @@ func flagTag(p tool.Param) string {
 	if p.File {
 		help += " (@FILE or @- reads it)"
 	}
+	if p.Stdin {
+		help += " (- reads them from stdin)"
+	}
 	tag := fmt.Sprintf(`help:%q sep:"none"`, escapeVars(strings.TrimSpace(help)))
 	if p.Required && p.Xor == "" && p.Fallback == "" {
 		tag += ` required:""`

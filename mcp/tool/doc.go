@@ -18,6 +18,7 @@
 //	cli:"<ID>"        it is a positional argument, in field order
 //	cli:"-", mcp:"-"  it is left out of the command, or out of the tool
 //	file:""           on the command line, @path and @- read it from a file or stdin
+//	stdin:""          on the command line, the item - stands for the words on stdin
 //	verbatim:""       it, or its items, may be empty, as a program's arguments may
 //	fallback:"task"   on the command line, where it comes from when it is left out
 //	brief:"ref,due"   of the structs that it holds, only these fields are described, to save tokens

@@ -10,6 +10,8 @@ import (
 type Host struct {
 	// Progress hears how a slow call is getting on. It may be called from several goroutines.
 	Progress func(message string)
+	// Count hears how many of a long call's steps are done. When it is nil, Progress hears that now and then.
+	Count func(done, total int)
 	// Note hears what the caller must know beside the result, such as that more remains.
 	Note func(message string)
 	// MaxPages bounds the pages that a call with "all" reads. It is 100 when zero.
@@ -38,6 +40,16 @@ func hostOf(ctx context.Context) Host {
 func Progressf(ctx context.Context, format string, args ...any) {
 	if report := hostOf(ctx).Progress; report != nil {
 		report(fmt.Sprintf(format, args...))
+	}
+}
+
+// Count tells the caller how many of a call's steps are done. Call it after each.
+func Count(ctx context.Context, done, total int) {
+	const mostMessages = 20
+	if count := hostOf(ctx).Count; count != nil {
+		count(done, total)
+	} else if done == total || done%max(total/mostMessages, 1) == 0 {
+		Progressf(ctx, "%d of %d done", done, total)
 	}
 }
 

@@ -25,6 +25,7 @@ type Param struct {
 	Flags      []string // the flag, then its other spellings
 	Positional string
 	File       bool
+	Stdin      bool
 	Fallback   string
 
 	field    reflect.StructField // without an Index for "fields" and "clear", which no args struct holds
@@ -161,6 +162,7 @@ func jsonName(field reflect.StructField) string {
 
 func (p *Param) readShellTags(tag reflect.StructTag) {
 	_, p.File = tag.Lookup("file")
+	_, p.Stdin = tag.Lookup("stdin")
 	p.Fallback = tag.Get("fallback")
 	cli := tag.Get("cli")
 	if strings.HasPrefix(cli, "<") {

@@ -3,6 +3,7 @@ package worktools
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/clickcrew/clickcrew/compact"
@@ -78,7 +79,7 @@ func viewListDetail(l taskqueue.ListDetail) listView {
 	v.Types = each.Of(l.Types, func(t taskqueue.TaskType) string { return t.Name })
 	v.CustomFields = each.Of(l.Fields, func(f taskqueue.Field) listFieldView { return listFieldView{f.Name, f.Kind, f.Options} })
 	v.People = each.Of(l.People, func(p taskqueue.Person) personView { return personView(p) })
-	v.Placeholders = each.Of(active(l.Placeholders), placeholderName)
+	v.Placeholders = each.Of(activeAmong(l.Placeholders), placeholderName)
 	return v
 }
 
@@ -119,4 +120,8 @@ var listLists = def[listListsArgs]{
 		}
 		return single(ctx, "list", viewListDetail(list))
 	},
+}
+
+func activeAmong(placeholders []taskqueue.Placeholder) []taskqueue.Placeholder {
+	return slices.DeleteFunc(slices.Clone(placeholders), func(p taskqueue.Placeholder) bool { return p.Archived })
 }

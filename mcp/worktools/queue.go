@@ -8,6 +8,7 @@ import (
 	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 	"github.com/clickcrew/clickcrew/taskqueue"
+	"github.com/clickcrew/clickcrew/taskqueue/plan"
 )
 
 type aList struct {
@@ -32,10 +33,11 @@ var completeTask = def[completeArgs]{
 			if err != nil {
 				return tool.Result{}, err
 			}
-			n := c.namesIn(ctx, task.ListID)
-			if req.StateID = one(n, a.State, n.stateID); n.err != nil {
-				return tool.Result{}, n.err
+			state, err := plan.FindState(ctx, c.directory, task.ListID, a.State)
+			if err != nil {
+				return tool.Result{}, err
 			}
+			req.StateID = state.ID
 		}
 		task, err := c.claimer.Complete(ctx, req)
 		if err != nil || len(task.OpenSubtasks) == 0 {

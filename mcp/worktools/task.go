@@ -5,14 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/clickcrew/clickcrew/internal/each"
-	"github.com/clickcrew/clickcrew/internal/match"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 	"github.com/clickcrew/clickcrew/taskqueue"
+	"github.com/clickcrew/clickcrew/taskqueue/plan"
 )
 
 // aTask is the task that a tool is about. A shell takes it as the first word, or as --task.
@@ -53,6 +51,18 @@ type newTaskArgs struct {
 	BlockedBy    []string         `json:"blocked_by" help:"Tasks to finish first"`
 }
 
+func (a newTaskArgs) typed(parent string) plan.Task {
+	return plan.Task{
+		Title: a.Title, Description: a.Description, State: a.State, Priority: a.Priority, Type: a.Type,
+		Assignees: a.Assignees, Placeholders: a.Placeholders, Labels: a.Labels, Estimate: a.Estimate, Due: a.Due, Start: a.Start,
+		Fields: each.Of(a.CustomFields, typedField), Parent: parent, BlockedBy: a.BlockedBy,
+	}
+}
+
+func typedField(field tool.NamedValue) plan.Field {
+	return plan.Field{Name: field.Name, Value: field.Value.String()}
+}
+
 type createTaskArgs struct {
 	aList
 	newTaskArgs
@@ -63,11 +73,8 @@ var createTask = def[createTaskArgs]{
 	Description:    "Create a task, by default unassigned and in the first todo state.",
 	CommandColumns: taskColumns,
 	Run: func(ctx context.Context, c *call, a createTaskArgs) (tool.Result, error) {
-		listID, err := c.listID(ctx, a.List)
-		if err != nil {
-			return tool.Result{}, err
-		}
-		return c.create(ctx, listID, "", a.newTaskArgs)
+		task, err := c.editor(ctx).Create(ctx, a.List, a.typed(""))
+		return c.written(ctx, task, err)
 	},
 }
 
@@ -81,59 +88,12 @@ var createSubtask = def[createSubtaskArgs]{
 	Description:    "Create a subtask, in its parent's list.",
 	CommandColumns: taskColumns,
 	Run: func(ctx context.Context, c *call, a createSubtaskArgs) (tool.Result, error) {
-		parent, err := c.tasks.Task(ctx, strings.TrimSpace(a.Parent))
-		if err != nil {
-			return tool.Result{}, err
-		}
-		return c.create(ctx, parent.ListID, parent.ID, a.newTaskArgs)
+		task, err := c.editor(ctx).Create(ctx, "", a.typed(a.Parent))
+		return c.written(ctx, task, err)
 	},
 }
 
-func (c *call) create(ctx context.Context, listID, parent string, a newTaskArgs) (tool.Result, error) {
-	n := &names{call: c}
-	if given(a.State+a.Type) || len(a.Assignees)+len(a.Placeholders)+len(a.Labels)+len(a.CustomFields) > 0 {
-		n = c.namesIn(ctx, listID)
-	}
-	draft := taskqueue.NewTask{
-		ListID: listID, Parent: parent, Title: a.Title, Description: a.Description,
-		StateID:        one(n, a.State, n.stateID),
-		Priority:       one(n, a.Priority, parsePriority),
-		AssigneeIDs:    all(n, a.Assignees, n.personID(ctx, "person", n.list.People)),
-		PlaceholderIDs: all(n, a.Placeholders, n.placeholderID),
-		Labels:         all(n, a.Labels, n.labelToAdd),
-		TypeID:         one(n, a.Type, n.typeID),
-		Estimate:       one(n, a.Estimate, parseEstimate),
-		Start:          one(n, a.Start, c.parseStart),
-		Due:            one(n, a.Due, c.parseDue),
-		Fields:         n.fieldValues(a.CustomFields),
-		BlockedBy:      each.Of(a.BlockedBy, strings.TrimSpace),
-	}
-	if n.err != nil {
-		return tool.Result{}, n.err
-	}
-	task, err := c.tasks.CreateTask(ctx, draft)
-	if err == nil {
-		n.noteNewLabels(ctx, draft.Labels)
-	}
-	return c.written(ctx, task, err)
-}
-
-// noteNewLabels lets a caller who mistyped a label see that it made another.
-func (n *names) noteNewLabels(ctx context.Context, added []string) {
-	fresh := slices.DeleteFunc(slices.Clone(added), func(label string) bool { return slices.Contains(n.list.Labels, label) })
-	if len(fresh) > 0 && n.cache != nil {
-		n.cache.Forget()
-	}
-	if len(n.list.Labels) == 0 {
-		return
-	}
-	for _, label := range fresh {
-		tool.Notef(ctx, "The label %q is new. The nearest that the list had: %s.", label, strings.Join(match.Nearest(label, n.list.Labels, 5), ", "))
-	}
-}
-
-type updateTaskArgs struct {
-	aTask
+type changeArgs struct {
 	Title              *string          `json:"title" clear:"-" help:"New title"`
 	Description        *string          `json:"description" clear:"" file:"" help:"Replaces it"`
 	AppendDescription  string           `json:"append_description" file:"" help:"Text to add at the end"`
@@ -154,73 +114,31 @@ type updateTaskArgs struct {
 	RemoveBlockedBy    []string         `json:"remove_blocked_by" help:"Task keys or ids"`
 }
 
-func (a updateTaskArgs) hasNames() bool {
-	return given(a.State+a.Type) || len(a.CustomFields) > 0 ||
-		len(slices.Concat(a.AddAssignees, a.RemoveAssignees, a.AddPlaceholders, a.RemovePlaceholders, a.AddLabels, a.RemoveLabels)) > 0
+func (a changeArgs) typed() plan.Change {
+	return plan.Change{
+		Title: a.Title, Description: a.Description, AppendDescription: a.AppendDescription,
+		State: a.State, Priority: a.Priority, Type: a.Type, Estimate: a.Estimate, Due: a.Due, Start: a.Start,
+		Fields:       each.Of(a.CustomFields, typedField),
+		Assignees:    taskqueue.Delta{Add: a.AddAssignees, Remove: a.RemoveAssignees},
+		Placeholders: taskqueue.Delta{Add: a.AddPlaceholders, Remove: a.RemovePlaceholders},
+		Labels:       taskqueue.Delta{Add: a.AddLabels, Remove: a.RemoveLabels},
+		BlockedBy:    taskqueue.Delta{Add: a.AddBlockedBy, Remove: a.RemoveBlockedBy},
+	}
+}
+
+type updateTaskArgs struct {
+	aTask
+	changeArgs
 }
 
 var updateTask = def[updateTaskArgs]{
 	Name: "update_task", Group: GroupWork, Class: tool.Write,
 	Description:    `Change only what is given. "" clears a custom field.`,
 	CommandColumns: taskColumns,
-	Run: func(ctx context.Context, c *call, a updateTaskArgs) (_ tool.Result, err error) {
-		n, before := &names{call: c}, taskqueue.Task{}
-		if a.hasNames() {
-			if before, err = c.tasks.Task(ctx, a.task()); err != nil {
-				return tool.Result{}, err
-			}
-			n = c.namesIn(ctx, before.ListID)
-		}
-		update := n.update(ctx, before, a)
-		if n.err != nil {
-			return tool.Result{}, n.err
-		}
-		if reflect.ValueOf(update).IsZero() {
-			return tool.Result{}, taskqueue.Invalidf("nothing to change: give a new value, such as title or state")
-		}
-		task, err := c.tasks.UpdateTask(ctx, a.task(), update)
-		if err == nil {
-			n.noteNewLabels(ctx, update.Labels.Add)
-		}
+	Run: func(ctx context.Context, c *call, a updateTaskArgs) (tool.Result, error) {
+		task, err := c.editor(ctx).Update(ctx, a.task(), a.typed())
 		return c.written(ctx, task, err)
 	},
-}
-
-func (n *names) update(ctx context.Context, task taskqueue.Task, a updateTaskArgs) taskqueue.TaskUpdate {
-	placeholderToRemove := func(name string) (string, error) {
-		placeholder, err := wholeOrAmong(ctx, placeholderSet("placeholder on "+task.Key, task.Placeholders), n.list.Placeholders, name)
-		return placeholder.ID, err
-	}
-	labelToRemove := func(name string) (string, error) {
-		return wholeOrAmong(ctx, match.Strings("label on "+task.Key, task.Labels), n.list.Labels, name)
-	}
-	taskName := func(name string) (string, error) { return strings.TrimSpace(name), nil }
-	update := taskqueue.TaskUpdate{
-		Title: a.Title, Description: a.Description, AppendDescription: a.AppendDescription,
-		StateID:  one(n, a.State, n.stateID),
-		TypeID:   one(n, a.Type, n.typeID),
-		Estimate: change(n, a.Estimate, parseEstimate),
-		Start:    change(n, a.Start, n.parseStart),
-		Due:      change(n, a.Due, n.parseDue),
-		Fields:   n.fieldValues(a.CustomFields),
-		AssigneeIDs: n.delta("assignees",
-			all(n, a.AddAssignees, n.personID(ctx, "person", n.list.People)),
-			all(n, a.RemoveAssignees, n.personID(ctx, "assignee of "+task.Key, task.Assignees))),
-		PlaceholderIDs: n.delta("placeholders", all(n, a.AddPlaceholders, n.placeholderID), all(n, a.RemovePlaceholders, placeholderToRemove)),
-		Labels:         n.delta("labels", all(n, a.AddLabels, n.labelToAdd), all(n, a.RemoveLabels, labelToRemove)),
-		BlockedBy:      n.delta("blocked_by", all(n, a.AddBlockedBy, taskName), all(n, a.RemoveBlockedBy, taskName)),
-	}
-	if given(a.Priority) {
-		update.Priority = change(n, &a.Priority, parsePriority)
-	}
-	return update
-}
-
-func (n *names) delta(argument string, add, remove []string) taskqueue.Delta {
-	if n.err == nil && slices.ContainsFunc(add, func(item string) bool { return slices.Contains(remove, item) }) {
-		n.err = taskqueue.Invalidf("add_%s and remove_%s name the same one: choose", argument, argument)
-	}
-	return taskqueue.Delta{Add: add, Remove: remove}
 }
 
 type addCommentArgs struct {

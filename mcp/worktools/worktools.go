@@ -1,8 +1,8 @@
 // Package worktools is claim_next_task and its neighbours, as tools over any board of
 // package taskqueue. Serve them with package mcp, or as commands with kongtool.
 //
-// The tools take what a person would say. Names are matched, and dates, estimates and
-// field values read, here and before any write, so a backend sees only ids and a bad
+// The tools take what a person would say. Package plan matches the names, and reads dates,
+// estimates and field values, before any write. So a backend sees only ids, and a bad
 // argument changes nothing.
 package worktools
 
@@ -10,7 +10,6 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
-	"errors"
 	"reflect"
 	"slices"
 	"strings"
@@ -18,6 +17,7 @@ import (
 
 	"github.com/clickcrew/clickcrew/mcp/tool"
 	"github.com/clickcrew/clickcrew/taskqueue"
+	"github.com/clickcrew/clickcrew/taskqueue/plan"
 )
 
 // The groups that the tools are in, for a server's filter.
@@ -65,6 +65,7 @@ func Tools[B any](provide tool.Provider[Session[B]]) []tool.Tool {
 	offer(tasks && directory, listTasks)
 	offer(tasks, getTask)
 	offer(tasks && directory, createTask, createSubtask, updateTask)
+	offer(tasks && directory && (has[B, taskqueue.Batcher]() || reflect.TypeFor[B]() == reflect.TypeFor[taskqueue.Board]()), createTasks, updateTasks)
 	offer(tasks, addComment)
 	offer(claimer, claimNextTask, completeTask, releaseTask)
 	// The board behind an interface may turn out to take questions.
@@ -81,7 +82,7 @@ func Tools[B any](provide tool.Provider[Session[B]]) []tool.Tool {
 		if err != nil {
 			return nil, err
 		}
-		return newCall(ctx, session, serverID), nil
+		return newCall(session, serverID), nil
 	}, defs...)
 }
 
@@ -101,6 +102,7 @@ func onlyAdds(name string) bool {
 
 // call is what a handler acts with. The parts that the board lacks are nil.
 type call struct {
+	board     any
 	claimer   taskqueue.Claimer
 	monitor   taskqueue.Monitor
 	tasks     taskqueue.Tasks
@@ -108,20 +110,17 @@ type call struct {
 	wiki      taskqueue.Wiki
 	scheduler taskqueue.Scheduler
 	asker     taskqueue.Asker
-	cache     Cache
 
-	// ctx is the call's own, for matching names. It carries the listener that hears of partial ones.
-	ctx      context.Context
 	now      time.Time // in the caller's zone
 	confined bool
 	serverID string // differs for each call of Tools
 }
 
-func newCall[B any](ctx context.Context, session Session[B], serverID string) *call {
+func newCall[B any](session Session[B], serverID string) *call {
 	if session.Now == nil {
 		session.Now = time.Now
 	}
-	c := &call{ctx: ctx, now: session.Now().In(cmp.Or(session.Zone, time.Local)), confined: session.Confined, serverID: serverID}
+	c := &call{board: session.Board, now: session.Now().In(cmp.Or(session.Zone, time.Local)), confined: session.Confined, serverID: serverID}
 	board := any(session.Board)
 	c.claimer, _ = board.(taskqueue.Claimer)
 	c.monitor, _ = board.(taskqueue.Monitor)
@@ -130,7 +129,6 @@ func newCall[B any](ctx context.Context, session Session[B], serverID string) *c
 	c.wiki, _ = board.(taskqueue.Wiki)
 	c.scheduler, _ = board.(taskqueue.Scheduler)
 	c.asker, _ = board.(taskqueue.Asker)
-	c.cache, _ = board.(Cache)
 	return c
 }
 
@@ -149,13 +147,7 @@ func (d def[A]) Bind(provide tool.Provider[*call]) tool.Tool {
 		if c.confined && writesWiki(d.Group, d.Class) {
 			return tool.Result{}, taskqueue.Invalidf("this board is confined to some lists, so it cannot write to a wiki")
 		}
-		result, err := run(ctx, c, args)
-		// Names are matched before any write, so running again repeats none.
-		if miss, ok := errors.AsType[nameError](err); ok && miss.unknown() && c.cache != nil {
-			c.cache.Forget()
-			return run(ctx, c, args)
-		}
-		return result, err
+		return plan.Fresh(ctx, c.board, func(ctx context.Context) (tool.Result, error) { return run(ctx, c, args) })
 	}
 	return tool.Def[*call, A](d).Bind(provide)
 }

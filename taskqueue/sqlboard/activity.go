@@ -47,6 +47,7 @@ const (
 	Asked              Action = "asked"
 	Answered           Action = "answered" // a question, or an Approval
 	Reviewed           Action = "reviewed"
+	Moved              Action = "moved" // to another list
 	Trashed            Action = "trashed"
 	Restored           Action = "restored"
 )

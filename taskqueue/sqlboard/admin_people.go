@@ -87,7 +87,7 @@ func (a *Admin) RemoveMember(ctx context.Context, memberID string) error {
 		if err != nil {
 			return err
 		}
-		return a.changeRows(ctx, tx, tasks, func(e *edit) error {
+		return a.board.changeRows(ctx, tx, tasks, func(e *edit) error {
 			c, err := e.claim(ctx, e.claimID)
 			if err == nil && e.hold == held && c.holder.ID == memberID {
 				err = e.requeue(ctx)

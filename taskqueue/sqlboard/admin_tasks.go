@@ -8,23 +8,6 @@ import (
 	"github.com/clickcrew/clickcrew/taskqueue/internal/sqldb"
 )
 
-// changeRows runs fn on each of some tasks, in the Trash or not, and saves it.
-func (a *Admin) changeRows(ctx context.Context, tx sqldb.Querier, rows []int64, fn func(*edit) error) error {
-	for _, row := range rows {
-		e, err := a.board.lockRow(ctx, tx, row)
-		if err != nil {
-			return err
-		}
-		if err := fn(e); err != nil {
-			return err
-		}
-		if err := e.save(ctx); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 // Trash puts a task and its subtasks in the Trash, where no board sees them and they block nothing.
 // A claim on one of them ends, as if it had been requeued.
 func (a *Admin) Trash(ctx context.Context, task string) (taskqueue.Task, error) {
@@ -43,7 +26,7 @@ func (a *Admin) trash(ctx context.Context, e *edit, with int64) error {
 	if err != nil {
 		return err
 	}
-	return a.changeRows(ctx, e.tx, subtasks, func(subtask *edit) error { return a.trash(ctx, subtask, with) })
+	return a.board.changeRows(ctx, e.tx, subtasks, func(subtask *edit) error { return a.trash(ctx, subtask, with) })
 }
 
 // Restore takes a task out of the Trash, with the subtasks that went in with it.
@@ -57,7 +40,7 @@ func (a *Admin) Restore(ctx context.Context, task string) (taskqueue.Task, error
 		if err != nil {
 			return taskqueue.Task{}, err
 		}
-		return t.Task, a.changeRows(ctx, tx, rows, func(e *edit) error {
+		return t.Task, a.board.changeRows(ctx, tx, rows, func(e *edit) error {
 			e.trashed, e.trashedWith = 0, 0
 			e.record(Restored, "")
 			return nil

@@ -93,6 +93,10 @@ func chooseState(ctx context.Context, q sqldb.Querier, list int64, id string, ca
 	if err != nil {
 		return taskqueue.State{}, err
 	}
+	return stateAmong(states, id, category)
+}
+
+func stateAmong(states []taskqueue.State, id string, category taskqueue.Category) (taskqueue.State, error) {
 	if id != "" {
 		return pick(stateKind, states, id, describeState)
 	}

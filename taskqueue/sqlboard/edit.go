@@ -2,6 +2,7 @@ package sqlboard
 
 import (
 	"context"
+	"strings"
 	"time"
 
 	"github.com/clickcrew/clickcrew/taskqueue"
@@ -18,6 +19,7 @@ type edit struct {
 	relinked bool      // its blockers have changed
 	isNew    bool      // its one activity entry is that it was created
 	writes   []sqldb.Statement
+	changes  []string // its activity entries, for a batch to report
 }
 
 // influence is all about a task that other tasks' columns depend on, but for its blockers.
@@ -48,6 +50,23 @@ func (b *board) changeIn(ctx context.Context, tx sqldb.Querier, task string, fn 
 	}
 	err = e.save(ctx)
 	return e.Task, err
+}
+
+// changeRows runs fn on each of some tasks, in the Trash or not, and saves it.
+func (b *board) changeRows(ctx context.Context, tx sqldb.Querier, rows []int64, fn func(*edit) error) error {
+	for _, row := range rows {
+		e, err := b.lockRow(ctx, tx, row)
+		if err != nil {
+			return err
+		}
+		if err := fn(e); err != nil {
+			return err
+		}
+		if err := e.save(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (b *board) lockTask(ctx context.Context, tx sqldb.Querier, task string) (*edit, error) {
@@ -82,6 +101,7 @@ func (e *edit) record(action Action, detail string) {
 	if !e.isNew {
 		e.write(`INSERT INTO {activity} (task_id, actor_id, at, action, detail) VALUES ($1, $2, $3, $4, $5)`,
 			e.row, e.board.member, e.board.now(), string(action), detail)
+		e.changes = append(e.changes, strings.TrimSuffix(string(action)+": "+detail, ": "))
 	}
 }
 

@@ -3,6 +3,8 @@ package sqlboard
 import (
 	"cmp"
 	"context"
+	"database/sql"
+	"errors"
 	"slices"
 	"strings"
 	"time"
@@ -230,7 +232,7 @@ func (b *board) hideBlockers(ctx context.Context, q sqldb.Querier, t *taskRow) e
 	return err
 }
 
-// findTask returns the row of a task, in the Trash or not, by its id or its key.
+// findTask returns the row of a task, in the Trash or not, by its id, its key, or a key that it had before a move.
 func (b *board) findTask(ctx context.Context, q sqldb.Querier, task string) (row int64, err error) {
 	visible, err := b.visibleLists(ctx, q)
 	if err != nil {
@@ -244,6 +246,11 @@ func (b *board) findTask(ctx context.Context, q sqldb.Querier, task string) (row
 		err = q.Row(ctx, `
 			SELECT t.id FROM {lists} l JOIN {tasks} t ON t.list_id = l.id
 			WHERE l.workspace_id = $1 AND l.key = $2 AND t.key = $3 AND l.id {IN $4}`, b.workspace, prefix, key, visible).Scan(&row)
+		if errors.Is(err, sql.ErrNoRows) {
+			err = q.Row(ctx, `
+				SELECT t.id FROM {task_keys} k JOIN {tasks} t ON t.id = k.task_id
+				WHERE k.workspace_id = $1 AND k.key = $2 AND t.list_id {IN $3}`, b.workspace, key, visible).Scan(&row)
+		}
 	}
 	return row, orNotFound(err, taskKind, task)
 }

@@ -112,10 +112,9 @@ func (e *edit) applyPlaceholders(ctx context.Context, u taskqueue.TaskUpdate) er
 	if err != nil {
 		return err
 	}
-	active := slices.DeleteFunc(slices.Clone(all), func(p taskqueue.Placeholder) bool { return p.Archived })
 	add, remove, err := resolve(u.PlaceholderIDs, func(id string, adding bool) (taskqueue.Placeholder, error) {
 		if adding {
-			return pick(placeholderKind, active, id, describePlaceholder)
+			return pick(placeholderKind, activeAmong(all), id, describePlaceholder)
 		}
 		return pick(placeholderKind, all, id, describePlaceholder)
 	})
@@ -132,6 +131,10 @@ func (e *edit) applyPlaceholders(ctx context.Context, u taskqueue.TaskUpdate) er
 		}
 	}
 	return err
+}
+
+func activeAmong(placeholders []taskqueue.Placeholder) []taskqueue.Placeholder {
+	return slices.DeleteFunc(slices.Clone(placeholders), func(p taskqueue.Placeholder) bool { return p.Archived })
 }
 
 // applyLabels gives the list any label that is new to it.

@@ -15,49 +15,61 @@ func (b *board) CreateTask(ctx context.Context, task taskqueue.NewTask) (taskque
 		return taskqueue.Task{}, err
 	}
 	return within(ctx, b.db.Update, func(tx sqldb.Querier) (taskqueue.Task, error) {
-		e, err := b.insertTask(ctx, tx, task)
-		if err != nil {
-			return taskqueue.Task{}, err
-		}
-		err = e.apply(ctx, taskqueue.TaskUpdate{
-			Priority: &task.Priority, Estimate: &task.Estimate, Due: &task.Due, Start: &task.Start, Fields: task.Fields,
-			AssigneeIDs:    taskqueue.Delta{Add: task.AssigneeIDs},
-			PlaceholderIDs: taskqueue.Delta{Add: task.PlaceholderIDs},
-			Labels:         taskqueue.Delta{Add: task.Labels},
-			BlockedBy:      taskqueue.Delta{Add: task.BlockedBy},
-		})
+		t := new(taskRow)
+		err := b.place(ctx, tx, t, task)
 		if err == nil {
-			err = e.save(ctx)
+			err = chooseStateAndType(ctx, tx, t, task)
 		}
-		return e.Task, err
+		if err == nil {
+			t.Key, err = nextKey(ctx, tx, t.list)
+		}
+		if err == nil {
+			err = b.insertTask(ctx, tx, t, task)
+		}
+		return t.Task, err
 	})
 }
 
-// insertTask makes the least that is a task.
-func (b *board) insertTask(ctx context.Context, tx sqldb.Querier, task taskqueue.NewTask) (*edit, error) {
-	t := &taskRow{Task: taskqueue.Task{Title: strings.TrimSpace(task.Title), Created: time.UnixMilli(b.now()).UTC()}}
-	err := b.place(ctx, tx, t, task)
+func chooseStateAndType(ctx context.Context, q sqldb.Querier, t *taskRow, task taskqueue.NewTask) error {
+	states, err := statesOf(ctx, q, t.list)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	if t.State, err = chooseState(ctx, tx, t.list, task.StateID, taskqueue.Todo); err != nil {
-		return nil, err
-	}
-	if t.Type, err = chooseType(ctx, tx, t.list, task.TypeID); err != nil {
-		return nil, err
-	}
-	if t.Type.Approval && t.State.Category.Finished() {
-		return nil, invalid("an Approval cannot start in %s: a person answers it", t.State.Name)
-	}
-	err = tx.Row(ctx, `UPDATE {lists} SET last_number = last_number + 1 WHERE id = $1 RETURNING key || '-' || last_number`, t.list).Scan(&t.Key)
+	types, err := typesOf(ctx, q, t.list)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	err = tx.Row(ctx, `
+	t.State, t.Type, err = firstStateAndType(states, types, task)
+	return err
+}
+
+// firstStateAndType returns what a new task starts with, among those of its list.
+func firstStateAndType(states []taskqueue.State, types []taskqueue.TaskType, task taskqueue.NewTask) (state taskqueue.State, kind taskqueue.TaskType, err error) {
+	if state, err = stateAmong(states, task.StateID, taskqueue.Todo); err != nil {
+		return state, kind, err
+	}
+	if kind, err = typeAmong(types, task.TypeID); err == nil && kind.Approval && state.Category.Finished() {
+		err = invalid("an Approval cannot start in %s: a person answers it", state.Name)
+	}
+	return state, kind, err
+}
+
+func nextKey(ctx context.Context, tx sqldb.Querier, list int64) (key string, err error) {
+	err = tx.Row(ctx, `UPDATE {lists} SET last_number = last_number + 1 WHERE id = $1 RETURNING key || '-' || last_number`, list).Scan(&key)
+	return key, err
+}
+
+// insertTask writes a task. t has its list, parent, key, state and type, and gets the rest.
+func (b *board) insertTask(ctx context.Context, tx sqldb.Querier, t *taskRow, task taskqueue.NewTask) error {
+	t.Title, t.Created = strings.TrimSpace(task.Title), time.UnixMilli(b.now()).UTC()
+	err := tx.Row(ctx, `
 		INSERT INTO {tasks} (list_id, key, parent_id, title, state_id, category, type_id, approval, urgency, creator_id, created)
 		VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11) RETURNING id`,
 		t.list, t.Key, nullable(t.parent), t.Title, stateKind.row(t.State.ID), string(t.State.Category),
 		typeKind.row(t.Type.ID), t.Type.Approval, urgency(task.Priority), b.member, sqldb.Millis(t.Created)).Scan(&t.row)
+	if err != nil {
+		return err
+	}
 	t.ID, t.ListID = taskKind.id(t.row), listKind.id(t.list)
 
 	e := &edit{taskRow: t, board: b, tx: tx, before: t.influence()}
@@ -65,7 +77,17 @@ func (b *board) insertTask(ctx context.Context, tx sqldb.Querier, task taskqueue
 		t.row, task.Description, searchable(t.Key, t.Title, task.Description))
 	e.record(Created, t.Title)
 	e.isNew = true
-	return e, err
+	err = e.apply(ctx, taskqueue.TaskUpdate{
+		Priority: &task.Priority, Estimate: &task.Estimate, Due: &task.Due, Start: &task.Start, Fields: task.Fields,
+		AssigneeIDs:    taskqueue.Delta{Add: task.AssigneeIDs},
+		PlaceholderIDs: taskqueue.Delta{Add: task.PlaceholderIDs},
+		Labels:         taskqueue.Delta{Add: task.Labels},
+		BlockedBy:      taskqueue.Delta{Add: task.BlockedBy},
+	})
+	if err != nil {
+		return err
+	}
+	return e.save(ctx)
 }
 
 // place finds a new task's list and parent. The parent stays locked, so that it cannot go to the Trash without the task.
@@ -92,6 +114,10 @@ func chooseType(ctx context.Context, q sqldb.Querier, list int64, id string) (ta
 	if err != nil {
 		return taskqueue.TaskType{}, err
 	}
+	return typeAmong(types, id)
+}
+
+func typeAmong(types []taskqueue.TaskType, id string) (taskqueue.TaskType, error) {
 	if i := slices.IndexFunc(types, isWork); id == "" && i >= 0 {
 		return types[i], nil
 	}

@@ -26,7 +26,7 @@ type listedTool struct {
 type argumentSchema struct {
 	Type, Description string
 	Enum, Required    []string
-	Minimum           *int
+	Minimum, MaxItems *int
 	Items             *argumentSchema
 	Properties        map[string]argumentSchema
 }
@@ -135,8 +135,8 @@ func lintSchema(text json.RawMessage) (faults []string) {
 func TestTokenBudgets(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
-	requireTokensWithin(t, 24_000, "tools/list", u.toolsListReply())
-	requireTokensWithin(t, 3_000, "tools/list of the work tools", u.toolsListReply("--toolset", "work"))
+	requireTokensWithin(t, 21_000, "tools/list", u.toolsListReply())
+	requireTokensWithin(t, 3_500, "tools/list of the work tools", u.toolsListReply("--toolset", "work"))
 	requireTokensWithin(t, 500, "tools/list with --discover", u.toolsListReply("--discover"))
 	requireTokensWithin(t, 500, "tools/list with --discover and both toolsets", u.toolsListReply("--discover", "--toolset", "api,work"))
 	requireTokensWithin(t, 1_000, "agent-config show", u.run("agent-config", "show"))

@@ -31,7 +31,7 @@ func TestAnEmptyBoardIsSetUpAndPrintsOneFirstToken(t *testing.T) {
 
 	a := s.agent(first)
 	assert.Equal(t, "2026-07-28", a.session.InitializeResult().ProtocolVersion)
-	assert.Len(t, a.offered(), 16)
+	assert.Len(t, a.offered(), 19)
 	a.call("create_task", args{"list": "Agent queue", "title": "Say hello"})
 	assert.Contains(t, a.call("claim_next_task", args{"list": "AQ"}), "Say hello")
 	assert.Contains(t, a.call("complete_task", args{"task": "AQ-1"}), `"state":"Done"`)

@@ -71,14 +71,14 @@ func TestServeToolsets(t *testing.T) {
 	api, _ := u.piped()
 	work, _ := u.piped("--toolset", "work")
 	assert.NotContains(t, api, "claim_next_task")
-	assert.Len(t, work, 16)
+	assert.Len(t, work, 19)
 
 	both, _ := u.with("CLICKUP_MCP_TOOLSET=work,api").piped()
 	assert.Equal(t, slices.Concat(api, work), both)
 	onBoard, _ := u.with("CLICKUP_TOKEN=").piped("--backend", "board")
 	assert.Equal(t, work, onBoard)
 	confined, _ := u.piped("--toolset", "work", "--lists", "Agent queue")
-	assert.Equal(t, work[:14], confined, "the wiki writes are gone")
+	assert.Equal(t, work[:len(work)-2], confined, "the wiki writes are gone")
 }
 
 func TestServeHonoursTheGlobalFlags(t *testing.T) {

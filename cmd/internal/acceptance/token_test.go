@@ -224,7 +224,7 @@ func TestAnAccountWithSeveralWorkspacesNeedsAnyWorkspace(t *testing.T) {
 	created := u.try("token", "create", "-q", "--name", "confined")
 	assert.Contains(t, created.stderr, "--any-workspace")
 	confined := s.agent(strings.TrimSpace(created.stdout))
-	assert.Len(t, confined.offered(), 16)
+	assert.Len(t, confined.offered(), 19)
 	confined.refused("clickup_list_get")
 
 	assert.Contains(t, s.agent(before).fails("clickup_list_get", inSide), "has joined another workspace")

@@ -68,6 +68,7 @@ func run(ctx context.Context, a *app.App, args []string) error {
 	ctx = tool.WithHost(ctx, tool.Host{
 		MaxPages: a.Flags.MaxPages,
 		Progress: progress.show,
+		Count:    progress.count,
 		Note: func(note string) {
 			progress.clear()
 			a.Notef("%s", note)

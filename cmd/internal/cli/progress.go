@@ -3,6 +3,7 @@ package cli
 import (
 	"io"
 	"sync"
+	"time"
 
 	"github.com/schollz/progressbar/v3"
 
@@ -10,12 +11,14 @@ import (
 	"github.com/clickcrew/clickcrew/compact"
 )
 
-// progress is a bar on stderr for a long walk or wait. It shows only at a terminal.
+// progress is a bar on stderr for a long walk, batch or wait. It shows only at a terminal.
 type progress struct {
 	terminal io.Writer
 
-	mu  sync.Mutex
-	bar *progressbar.ProgressBar
+	mu        sync.Mutex
+	bar       *progressbar.ProgressBar
+	described bool // it shows a message
+	counts    bool // the bar has a known length
 }
 
 func newProgress(a *app.App) *progress {
@@ -37,7 +40,28 @@ func (p *progress) show(message string) {
 			progressbar.OptionSetSpinnerChangeInterval(0))
 	}
 	p.bar.Describe(compact.Printable(message))
-	_ = p.bar.Add(1) // a bar that cannot be drawn is no reason to fail
+	p.described = true
+	if !p.counts {
+		_ = p.bar.Add(1) // a bar that cannot be drawn is no reason to fail
+	}
+}
+
+// count shows how many of a known number of steps are done.
+func (p *progress) count(done, total int) {
+	if p.terminal == nil {
+		return
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if !p.counts || p.bar.GetMax() != total {
+		p.bar, p.counts = progressbar.NewOptions(total, progressbar.OptionSetWriter(p.terminal), progressbar.OptionShowCount(),
+			progressbar.OptionSetWidth(30), progressbar.OptionThrottle(100*time.Millisecond), progressbar.OptionClearOnFinish()), true
+	}
+	if p.described {
+		p.bar.Describe("") // a step ends the wait that it told of
+	}
+	p.described = false
+	_ = p.bar.Set(done)
 }
 
 func (p *progress) clear() {
@@ -45,7 +69,7 @@ func (p *progress) clear() {
 	defer p.mu.Unlock()
 	if p.bar != nil {
 		_ = p.bar.Clear()
-		p.bar = nil
+		p.bar, p.counts = nil, false
 	}
 }
 

@@ -1,4 +1,4 @@
-package worktools
+package plan
 
 import (
 	"fmt"
@@ -9,16 +9,10 @@ import (
 	"github.com/clickcrew/clickcrew/internal/date"
 	"github.com/clickcrew/clickcrew/internal/match"
 	"github.com/clickcrew/clickcrew/internal/parse"
-	"github.com/clickcrew/clickcrew/mcp/tool"
 	"github.com/clickcrew/clickcrew/taskqueue"
 )
 
-func isNone(text string) bool { return !given(text) || match.Fold(text) == "none" }
-
-func parsePriority(text string) (taskqueue.Priority, error) {
-	level, err := parse.Priority(text)
-	return taskqueue.Priority(level), asInvalid(err)
-}
+func isNone(text string) bool { return match.Fold(text) == "none" }
 
 // asInvalid marks err, unless it is nil, as a [taskqueue.ErrInvalid].
 func asInvalid(err error) error {
@@ -28,6 +22,11 @@ func asInvalid(err error) error {
 	return taskqueue.Invalidf("%w", err)
 }
 
+func parsePriority(text string) (taskqueue.Priority, error) {
+	level, err := parse.Priority(text)
+	return taskqueue.Priority(level), asInvalid(err)
+}
+
 func parseEstimate(text string) (time.Duration, error) {
 	if isNone(text) {
 		return 0, nil
@@ -35,46 +34,51 @@ func parseEstimate(text string) (time.Duration, error) {
 	return taskqueue.ParseEstimate(text)
 }
 
-func (c *call) parseDate(text string) (date.Value, error) {
-	value, err := date.Parse(text, c.now)
+func (n *names) parseDate(text string) (date.Value, error) {
+	value, err := date.Parse(text, n.Now)
 	return value, asInvalid(err)
 }
 
-func (c *call) parseStart(text string) (taskqueue.Due, error) {
+func (n *names) parseStart(text string) (taskqueue.Due, error) {
 	if isNone(text) {
 		return taskqueue.Due{}, nil
 	}
-	value, err := c.parseDate(text)
+	value, err := n.parseDate(text)
 	return taskqueue.Due(value), err
 }
 
-// parseDue reads a period, such as "this week", as its last day.
-func (c *call) parseDue(text string) (taskqueue.Due, error) { return c.parseStart(date.AtEnd(text)) }
+// parseDue reads a stretch of time, such as "next week", as its end.
+func (n *names) parseDue(text string) (taskqueue.Due, error) { return n.parseStart(date.AtEnd(text)) }
 
-// change reads an argument of an update: nil leaves the value alone, and "" clears it.
-func change[T any](n *names, text *string, parse func(string) (T, error)) *T {
+// changed reads a value of a change: nil leaves it alone, and "" clears it.
+func changed[T any](n *names, text *string, parse func(string) (T, error)) *T {
 	if text == nil {
 		return nil
 	}
 	return new(one(n, *text, parse))
 }
 
-func (n *names) fieldValues(named tool.NamedValues) (values []taskqueue.FieldValue) {
-	fields := match.Set[taskqueue.Field]{Kind: "custom field", Items: n.list.Fields, Describe: func(f taskqueue.Field) match.Entry {
-		return match.Entry{ID: f.ID, Name: f.Name}
-	}}
-	for _, item := range named {
-		value := one(n, item.Name, func(name string) (value taskqueue.FieldValue, err error) {
-			if value.Field, err = choose(n.ctx, fields, name); err != nil {
-				return value, err
-			}
-			if value.Values, err = n.parseField(value.Field, item.Value.String()); err != nil {
-				return value, fmt.Errorf("custom field %q: %w", value.Field.Name, err)
-			}
-			return value, nil
-		})
-		if n.err == nil {
-			values, n.err = collect(values, value)
+func (n *names) fieldValues(typed []Field) (values []taskqueue.FieldValue) {
+	find := once(n, KindField, func(name string) (taskqueue.Field, error) {
+		return choose(n.ctx, KindField, match.Set[taskqueue.Field]{Kind: "custom field", Items: n.list.Fields, Describe: func(f taskqueue.Field) match.Entry {
+			return match.Entry{ID: f.ID, Name: f.Name}
+		}}, name)
+	})
+	add := func(item Field) error {
+		field, err := find(item.Name)
+		if err != nil {
+			return err
+		}
+		parsed, err := n.parseField(field, item.Value)
+		if err != nil {
+			return fmt.Errorf("custom field %q: %w", field.Name, err)
+		}
+		values, err = collect(values, taskqueue.FieldValue{Field: field, Values: parsed})
+		return err
+	}
+	for _, item := range typed {
+		if err := add(item); err != nil {
+			n.errs = append(n.errs, err)
 		}
 	}
 	return values
@@ -87,9 +91,9 @@ func collect(values []taskqueue.FieldValue, next taskqueue.FieldValue) ([]taskqu
 	case i < 0:
 		return append(values, next), nil
 	case len(values[i].Values) == 0 || len(next.Values) == 0:
-		return nil, taskqueue.Invalidf("the custom field %q is given twice, once to clear it: give it once", next.Field.Name)
+		return values, taskqueue.Invalidf("the custom field %q is given twice, once to clear it: give it once", next.Field.Name)
 	case next.Field.Kind != taskqueue.MultiSelectField && !next.Field.Several:
-		return nil, taskqueue.Invalidf("the custom field %q is given twice, but holds one value: give it once", next.Field.Name)
+		return values, taskqueue.Invalidf("the custom field %q is given twice, but holds one value: give it once", next.Field.Name)
 	}
 	for _, value := range next.Values {
 		if !slices.Contains(values[i].Values, value) {
@@ -100,12 +104,12 @@ func collect(values []taskqueue.FieldValue, next taskqueue.FieldValue) ([]taskqu
 }
 
 // parseField puts text in the form that [taskqueue.FieldKind] gives for the field.
-func (c *call) parseField(field taskqueue.Field, text string) ([]string, error) {
+func (n *names) parseField(field taskqueue.Field, text string) ([]string, error) {
 	if !given(text) {
 		return nil, nil
 	}
 	options := match.Strings("option", field.Options)
-	option := func(name string) (string, error) { return choose(c.ctx, options, name) }
+	option := once(n, KindOption+Kind(field.ID), func(name string) (string, error) { return choose(n.ctx, KindOption, options, name) })
 	switch field.Kind {
 	case taskqueue.NumberField:
 		number, err := parse.Number(text)
@@ -114,7 +118,7 @@ func (c *call) parseField(field taskqueue.Field, text string) ([]string, error) 
 		checked, err := parse.Checkbox(text)
 		return []string{strconv.FormatBool(checked)}, asInvalid(err)
 	case taskqueue.DateField:
-		day, err := c.parseDate(text)
+		day, err := n.parseDate(text)
 		return []string{day.Time.Format(time.DateOnly)}, err
 	case taskqueue.SelectField:
 		name, err := option(text)

@@ -1,0 +1,89 @@
+package worktools
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/clickcrew/clickcrew/mcp/internal/batchview"
+	"github.com/clickcrew/clickcrew/mcp/tool"
+	"github.com/clickcrew/clickcrew/taskqueue"
+	"github.com/clickcrew/clickcrew/taskqueue/plan"
+)
+
+type batchArgs struct {
+	DryRun    bool   `json:"dry_run" change:"false" help:"Only check"`
+	RequestID string `json:"request_id" cli:"request-id" change:"false" help:"Makes a repeat safe"`
+}
+
+type rowArgs struct {
+	Ref    string `json:"ref" help:"What other rows call it"`
+	Parent string `json:"parent" help:"A ref or a task"`
+	newTaskArgs
+}
+
+type createTasksArgs struct {
+	aList
+	Tasks []rowArgs `json:"tasks" required:"" file:"" jsonschema:"maxItems=500" brief:"ref,parent" help:"Each as for create_task; blocked_by takes refs too"`
+	batchArgs
+	Unread tool.Problems `json:"-"`
+}
+
+var createTasks = def[createTasksArgs]{
+	Name: "create_tasks", Group: GroupWork, Class: tool.Write,
+	Description:    "Create many tasks at once: a plan with subtasks and dependencies.",
+	CommandColumns: batchview.CreatedColumns,
+	Run: func(ctx context.Context, c *call, a createTasksArgs) (tool.Result, error) {
+		unread := a.Unread.Err() != nil
+		p, refs := plan.Plan{List: a.List, DryRun: a.DryRun || unread, RequestID: a.RequestID}, []string(nil)
+		for i, row := range a.Tasks {
+			if a.Unread.Has(tool.Place("tasks", i, "")) {
+				row.Title = cmp.Or(row.Title, "?") // its lack has been reported
+			}
+			p.Rows, refs = append(p.Rows, plan.Row{Task: row.typed(row.Parent), Ref: row.Ref}), append(refs, row.Ref)
+		}
+		result, err := c.editor(ctx).CreateMany(ctx, p)
+		switch {
+		case unread:
+			return tool.Result{}, batchview.Refuse(&a.Unread, err)
+		case err != nil:
+			return tool.Result{}, batchview.Explain(ctx, err, result, refs)
+		}
+		return a.answer(ctx, result, "create", batchview.Created(ctx, result, refs))
+	},
+}
+
+type updateTasksArgs struct {
+	Tasks []string `json:"tasks" required:"" cli:"<TASKS>" stdin:"" jsonschema:"maxItems=500" help:"Keys or ids"`
+	changeArgs
+	MoveTo string `json:"move_to" help:"A list, such as next sprint"`
+	batchArgs
+}
+
+var updateTasks = def[updateTasksArgs]{
+	Name: "update_tasks", Group: GroupWork, Class: tool.Write,
+	Description:    "Change many tasks in bulk, as update_task does, or move them to another list.",
+	CommandColumns: batchview.ChangedColumns,
+	Run: func(ctx context.Context, c *call, a updateTasksArgs) (tool.Result, error) {
+		bulk := plan.Bulk{Tasks: a.Tasks, Change: a.typed(), DryRun: a.DryRun, RequestID: a.RequestID}
+		bulk.Change.MoveTo = a.MoveTo
+		result, err := c.editor(ctx).UpdateMany(ctx, bulk)
+		if err != nil {
+			return tool.Result{}, batchview.Explain(ctx, err, result, nil)
+		}
+		return a.answer(ctx, result, "change", batchview.Changed(ctx, result, a.DryRun))
+	},
+}
+
+type batchView struct {
+	Message  string          `json:"message,omitempty"`
+	Requests *int            `json:"requests,omitempty"` // of a dry run
+	Tasks    []batchview.Row `json:"tasks"`
+}
+
+func (a batchArgs) answer(ctx context.Context, result taskqueue.BatchResult, verb string, rows []batchview.Row) (tool.Result, error) {
+	view := batchView{Tasks: rows}
+	if a.DryRun {
+		view.Message, view.Requests = batchview.DryRun(result, verb), &result.Requests
+	}
+	return answer(ctx, view, rows, view.Message)
+}

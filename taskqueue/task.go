@@ -121,7 +121,7 @@ type Comment struct {
 // TaskQuery selects tasks. Its zero value selects every unfinished task.
 type TaskQuery struct {
 	ListID      string
-	Text        string // in the key, title or description, in any case
+	Text        string // in the key, title or description, in any case; the SQL board also looks in comments
 	State       string // a name, since each list has states of its own
 	AssigneeID  string
 	Label       string

@@ -45,12 +45,16 @@ func BenchmarkClaim(b *testing.B) {
 					samples[unit] = append(samples[unit], value)
 				}
 			}
-			for unit, values := range samples {
-				b.ReportMetric(slices.Sorted(slices.Values(values))[len(values)/2], unit)
-			}
-			b.ReportMetric(0, "ns/op")
+			reportMedians(b, samples)
 		})
 	}
+}
+
+func reportMedians(b *testing.B, samples map[string][]float64) {
+	for unit, values := range samples {
+		b.ReportMetric(slices.Sorted(slices.Values(values))[len(values)/2], unit)
+	}
+	b.ReportMetric(0, "ns/op")
 }
 
 func rate(b *testing.B, claim func(context.Context) error) float64 {
@@ -76,14 +80,19 @@ func wholeClaim(b *testing.B, database storetest.Database, tasks, othersAtTheHea
 		h.fill(list, othersAtTheHead, taskqueue.NewTask{Priority: taskqueue.Urgent, AssigneeIDs: []string{h.AddPerson("Other")}})
 	}
 	h.fill(list, tasks, taskqueue.NewTask{})
-	if database.URL != "" { // as autovacuum soon would
-		ok(sqlboard.DatabaseOf(h.store).Exec(b.Context(), `VACUUM ANALYZE {tasks}, {task_texts}, {task_labels}, {comments}, {activity}`))(b)
-	}
-	board := ok(database.Store(b, nil).Board(b.Context(), h.workspace.Owner(), taskqueue.Policy{}))(b)
+	board := settledBoard(b, database, h)
 	return func(ctx context.Context) error {
 		_, err := board.Claim(ctx, taskqueue.ClaimRequest{ListID: list, Agent: "bench"})
 		return err
 	}
+}
+
+// settledBoard returns the owner's board on the real clock, with statistics as autovacuum would soon leave them.
+func settledBoard(b *testing.B, database storetest.Database, h *harness) taskqueue.Board {
+	if database.URL != "" {
+		ok(sqlboard.DatabaseOf(h.store).Exec(b.Context(), `VACUUM ANALYZE {tasks}, {task_texts}, {task_labels}, {task_blockers}, {comments}, {activity}`))(b)
+	}
+	return ok(database.Store(b, nil).Board(b.Context(), h.workspace.Owner(), taskqueue.Policy{}))(b)
 }
 
 func bareClaim(b *testing.B, database storetest.Database, jobs int) func(context.Context) error {

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/clickcrew/clickcrew/internal/match"
 	"github.com/clickcrew/clickcrew/taskqueue"
 	"github.com/clickcrew/clickcrew/taskqueue/internal/sqldb"
 )
@@ -148,7 +149,7 @@ func (e *edit) save(ctx context.Context) error {
 func (e *edit) updateOthers(ctx context.Context) error {
 	now := e.influence()
 	if e.parent != 0 && (e.isNew || now.open != e.before.open) {
-		if err := e.tx.Run(ctx, recountSubtasks(e.parent)...); err != nil {
+		if err := e.recountAbove(ctx); err != nil {
 			return err
 		}
 	}
@@ -176,8 +177,8 @@ func (e *edit) updateOthers(ctx context.Context) error {
 
 func (e *edit) comment(ctx context.Context, text string) (taskqueue.Comment, error) {
 	comment := taskqueue.Comment{Author: e.board.me.Person, Text: text, Created: time.UnixMilli(e.board.now()).UTC()}
-	err := e.tx.Row(ctx, `INSERT INTO {comments} (task_id, author_id, created, text) VALUES ($1, $2, $3, $4) RETURNING id`,
-		e.row, e.board.member, sqldb.Millis(comment.Created), text).Scan(commentKind.into(&comment.ID))
+	err := e.tx.Row(ctx, `INSERT INTO {comments} (task_id, author_id, created, text, folded) VALUES ($1, $2, $3, $4, $5) RETURNING id`,
+		e.row, e.board.member, sqldb.Millis(comment.Created), text, match.Fold(text)).Scan(commentKind.into(&comment.ID))
 	e.record(Commented, comment.ID)
 	return comment, err
 }

@@ -120,7 +120,7 @@ func (b *board) bequeath(ctx context.Context, tx sqldb.Querier, row int64, which
 }
 
 // recountSubtasks works out whether a task waits for its subtasks.
-// One that blocks a descendant of its own does not, or neither could ever start.
+// One that blocks an unfinished descendant of its own does not, or neither could ever start.
 func recountSubtasks(row int64) []sqldb.Statement {
 	return []sqldb.Statement{
 		// The lock comes first, so that the update sees what another subtask's writer has just committed.
@@ -129,8 +129,24 @@ func recountSubtasks(row int64) []sqldb.Statement {
 			UPDATE {tasks} SET waits_for_subtasks = NOT waits_for_subtasks
 			WHERE id = $1 AND waits_for_subtasks <> (
 				EXISTS (SELECT 1 FROM {tasks} t WHERE t.parent_id = $1 AND t.trashed = 0 AND `+unfinished+`)
-				AND NOT EXISTS (SELECT 1 FROM {task_blockers} WHERE blocker_id = $1 AND kin = '`+kinAncestor+`'))`, row),
+				AND NOT EXISTS (
+					SELECT 1 FROM {task_blockers} x JOIN {tasks} t ON t.id = x.task_id
+					WHERE x.blocker_id = $1 AND x.kin = '`+kinAncestor+`' AND t.trashed = 0 AND `+unfinished+`))`, row),
 	}
+}
+
+// recountAbove is recountSubtasks for all that a subtask counts for: its parent, and any ancestor that blocks it.
+func (e *edit) recountAbove(ctx context.Context) error {
+	blockers, err := sqldb.Column[int64](ctx, e.tx,
+		`SELECT blocker_id FROM {task_blockers} WHERE task_id = $1 AND kin = '`+kinAncestor+`' AND blocker_id <> $2`, e.row, e.parent)
+	if err != nil {
+		return err
+	}
+	statements := recountSubtasks(e.parent)
+	for _, row := range blockers {
+		statements = append(statements, recountSubtasks(row)...)
+	}
+	return e.tx.Run(ctx, statements...)
 }
 
 // kinOf says what a blocker is to a task.

@@ -35,10 +35,12 @@ type harness struct {
 
 func newHarness(t testing.TB, database storetest.Database) *harness {
 	h := harness{elapsed: new(atomic.Int64)}
-	h.store = database.Store(t, func() time.Time {
-		return time.Date(2027, 1, 1, 9, 0, 0, 0, time.UTC).Add(time.Duration(h.elapsed.Load()))
-	})
+	h.store = database.Store(t, h.now)
 	return h.newWorkspace(t)
+}
+
+func (h *harness) now() time.Time {
+	return time.Date(2027, 1, 1, 9, 0, 0, 0, time.UTC).Add(time.Duration(h.elapsed.Load()))
 }
 
 func (h harness) newWorkspace(t testing.TB) *harness {

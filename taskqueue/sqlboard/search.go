@@ -80,7 +80,8 @@ func (s search) conditions(args *arguments) []string {
 		all = append(all, `t.category NOT IN ('done', 'cancelled')`)
 	}
 	if query.Text != "" {
-		all = append(all, `EXISTS (SELECT 1 FROM {task_texts} x WHERE x.task_id = t.id AND {POSITION}(x.folded, `+args.add(match.Fold(query.Text))+`) > 0)`)
+		has := ` x WHERE x.task_id = t.id AND {POSITION}(x.folded, ` + args.add(match.Fold(query.Text)) + `) > 0)`
+		all = append(all, `(EXISTS (SELECT 1 FROM {task_texts}`+has+` OR EXISTS (SELECT 1 FROM {comments}`+has+`)`)
 	}
 	if query.AssigneeID != "" {
 		all = append(all, assignedTo(args.add(memberKind.row(query.AssigneeID))))

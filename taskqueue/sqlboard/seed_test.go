@@ -44,7 +44,7 @@ func (h *harness) fill(listID string, count int, model taskqueue.NewTask) {
 		copyOf("{task_texts}", "description, folded"),
 		copyOf("{task_labels}", "label_id"),
 		copyOf("{task_assignees}", "member_id"),
-		copyOf("{comments}", "author_id, created, text"),
+		copyOf("{comments}", "author_id, created, text, folded"),
 		copyOf("{activity}", "actor_id, at, action, detail"),
 	))
 }

@@ -8,6 +8,8 @@ import (
 	"fmt"
 
 	"github.com/pressly/goose/v3"
+
+	"github.com/clickcrew/clickcrew/internal/match"
 )
 
 // Each file is plain SQL for both dialects, and only goes up.
@@ -94,10 +96,36 @@ func (db *DB) migrations() ([]*goose.Migration, error) {
 			if err != nil {
 				return err
 			}
-			_, err = tx.ExecContext(ctx, db.expand(string(script)))
-			return err
+			if _, err := tx.ExecContext(ctx, db.expand(string(script))); err != nil || version != foldsComments {
+				return err
+			}
+			return foldComments(ctx, Querier{db: db, reader: tx, writer: tx})
 		}
 		migrations = append(migrations, goose.NewGoMigration(version, &goose.GoFunc{RunTx: up}, nil))
 	}
 	return migrations, nil
+}
+
+// foldsComments is the migration that foldComments finishes.
+const foldsComments = 4
+
+// foldComments makes the comments that are already there searchable, a few at a time since each may be large.
+func foldComments(ctx context.Context, tx Querier) error {
+	type comment struct {
+		id   int64
+		text string
+	}
+	for after := int64(0); ; {
+		comments, err := All(ctx, tx, func(c *comment) []any { return []any{&c.id, &c.text} },
+			`SELECT id, text FROM {comments} WHERE id > $1 ORDER BY id LIMIT 100`, after)
+		if err != nil || len(comments) == 0 {
+			return err
+		}
+		for _, c := range comments {
+			if _, err := tx.Exec(ctx, `UPDATE {comments} SET folded = $2 WHERE id = $1`, c.id, match.Fold(c.text)); err != nil {
+				return err
+			}
+			after = c.id
+		}
+	}
 }

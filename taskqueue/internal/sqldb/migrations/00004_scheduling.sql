@@ -22,6 +22,9 @@ ALTER TABLE {task_blockers} ADD COLUMN kin TEXT NOT NULL DEFAULT '';
 
 ALTER TABLE {claims} ADD COLUMN requester TEXT NOT NULL DEFAULT ''; -- the caller and the agent that made the request
 
+-- What searches look in. SQL cannot fold text as Go does, so sqldb.foldComments fills it in.
+ALTER TABLE {comments} ADD COLUMN folded TEXT NOT NULL DEFAULT '';
+
 CREATE TABLE {lineage} AS
 WITH RECURSIVE pairs (task_id, ancestor_id) AS (
     SELECT id, parent_id FROM {tasks} WHERE parent_id IS NOT NULL
@@ -49,7 +52,9 @@ DROP TABLE {lineage};
 
 UPDATE {tasks} SET waits_for_subtasks = TRUE
 WHERE id IN (SELECT parent_id FROM {tasks} WHERE parent_id IS NOT NULL AND trashed = 0 AND category NOT IN ('done', 'cancelled'))
-    AND id NOT IN (SELECT blocker_id FROM {task_blockers} WHERE kin = 'ancestor');
+    AND id NOT IN (
+        SELECT x.blocker_id FROM {task_blockers} x JOIN {tasks} d ON d.id = x.task_id
+        WHERE x.kin = 'ancestor' AND d.trashed = 0 AND d.category NOT IN ('done', 'cancelled'));
 
 UPDATE {tasks} SET wakes = not_before WHERE not_before <> 0;
 

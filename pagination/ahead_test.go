@@ -50,7 +50,7 @@ func TestFetchAhead(t *testing.T) {
 		items, requests int
 		rounds          time.Duration
 	}{
-		"ten pages":       {10, true, pagination.Options{All: true}, 10, 13, 4},
+		"ten pages":       {10, true, pagination.Options{All: true}, 10, 13, 3},
 		"one page":        {1, true, pagination.Options{All: true}, 1, 1, 1},
 		"not ample":       {10, false, pagination.Options{All: true}, 10, 10, 10},
 		"one page wanted": {10, true, pagination.Options{}, 1, 1, 1},
@@ -63,10 +63,22 @@ func TestFetchAhead(t *testing.T) {
 				got, err := server.pager(c.ample).Collect(t.Context(), c.opts)
 				require.NoError(t, err)
 				require.Equal(t, count(c.items), got.Items)
-				require.EqualValues(t, c.requests, server.requests.Load())
+				require.LessOrEqual(t, server.requests.Load(), int64(c.requests))
 				require.Equal(t, c.rounds*latency, time.Since(start).Round(latency))
 				require.Zero(t, server.open.Load())
 			})
+		})
+	}
+}
+
+func TestAListingOfAnyLengthWastesAtMostThreeRequests(t *testing.T) {
+	for pages := 1; pages <= 30; pages++ {
+		synctest.Test(t, func(t *testing.T) {
+			server := &slowServer{pages: pages}
+			got, err := server.pager(true).Collect(t.Context(), pagination.Options{All: true})
+			require.NoError(t, err)
+			require.Equal(t, count(pages), got.Items)
+			require.LessOrEqual(t, server.requests.Load(), int64(pages+3), "%d pages", pages)
 		})
 	}
 }

@@ -75,6 +75,7 @@ func (p Pager[T]) Stream(ctx context.Context, opts Options, emit func(items []T)
 	limit := cmp.Or(opts.Limit, unbounded)
 
 	w := p.newWalk(ctx, from, pages)
+	w.toTheEnd = limit == unbounded
 	defer w.stop()
 	for {
 		page, err := w.next()

@@ -125,8 +125,8 @@ func (p Pager[T]) Prepare(prepare func(ctx context.Context, items []T) error) Pa
 	return p
 }
 
-// FetchAhead lets a walk of numbered pages ask for up to three pages early,
-// whenever ample reports that requests can be spared. The order is kept, and a
+// FetchAhead lets a walk of numbered pages ask for pages early, of which at most three
+// do not exist, whenever ample reports that requests can be spared. The order is kept, and a
 // listing of one page still costs one request. Other styles cannot look ahead.
 func (p Pager[T]) FetchAhead(ample func() bool) Pager[T] {
 	p.ample = ample

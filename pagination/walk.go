@@ -5,13 +5,10 @@ import (
 	"fmt"
 	"hash/fnv"
 	"math"
-	"sync"
 )
 
 const (
 	unbounded = math.MaxInt
-	// window is the page that is wanted now and the three that may be wasted.
-	window = 4
 	// mostEmptyPages in a row is a server that promises more for ever.
 	mostEmptyPages = 100
 )
@@ -31,22 +28,9 @@ type walk[T any] struct {
 	served    []digest        // the keys of the last page, as the server ordered them
 	kept      []int           // where in served each item that was handed on stood
 
-	early    []chan fetched[T]
-	fetching sync.WaitGroup
-}
-
-type fetched[T any] struct {
-	page  Page[T]
-	err   error
-	panic any
-}
-
-// result raises a panic on the goroutine that asked for the page, where it can be recovered.
-func (f fetched[T]) result() (Page[T], error) {
-	if f.panic != nil {
-		panic(f.panic)
-	}
-	return f.page, f.err
+	early map[int]*earlyPage[T] // by page number
+	// toTheEnd says that the reader means to take every page, so none that exists is wasted.
+	toTheEnd bool
 }
 
 // digest stands for a key, or for all the keys of a page.
@@ -62,6 +46,7 @@ func (p Pager[T]) newWalk(ctx context.Context, from bookmark, pages int) *walk[T
 	ctx, cancel := context.WithCancel(ctx)
 	return &walk[T]{
 		Pager: p, ctx: ctx, cancel: cancel, mark: from, pagesLeft: pages,
+		early:    map[int]*earlyPage[T]{},
 		visited:  map[Position]bool{},
 		prints:   map[digest]bool{from.LastPage: true},
 		previous: map[digest]bool{from.LastItem: true},
@@ -70,9 +55,11 @@ func (p Pager[T]) newWalk(ctx context.Context, from bookmark, pages int) *walk[T
 
 func (w *walk[T]) stop() {
 	w.cancel()
-	w.fetching.Wait()
 	for _, wasted := range w.early {
-		_, _ = (<-wasted).result()
+		<-wasted.done
+	}
+	for _, wasted := range w.early {
+		_, _ = wasted.result()
 	}
 }
 
@@ -131,30 +118,4 @@ func (w *walk[T]) unseen(items []T) []T {
 		}
 	}
 	return unseen
-}
-
-func (w *walk[T]) fetchNext() (Page[T], error) {
-	if err := w.ctx.Err(); err != nil {
-		return Page[T]{}, err
-	}
-	if w.style == PageStyle && w.ample != nil && len(w.visited) > 0 {
-		for len(w.early) < min(window, w.pagesLeft) && w.ample() {
-			at, result := Position{Page: w.mark.At.Page + len(w.early)}, make(chan fetched[T], 1)
-			w.early = append(w.early, result)
-			w.fetching.Go(func() {
-				var got fetched[T]
-				defer func() {
-					got.panic = recover()
-					result <- got
-				}()
-				got.page, got.err = w.fetch(w.ctx, at)
-			})
-		}
-	}
-	if len(w.early) == 0 {
-		return w.fetch(w.ctx, w.mark.At)
-	}
-	got := <-w.early[0]
-	w.early = w.early[1:]
-	return got.result()
 }

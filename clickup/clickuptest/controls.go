@@ -118,6 +118,7 @@ const (
 	Storage                                     // uploads get GBUSED_005, as in a full workspace
 	FullPages                                   // a page of tasks holds 99, even with more behind it
 	TagsAndFieldsUpdateTasks                    // changing a task's tags or custom fields does not move its date_updated
+	PagesUpdateDocs                             // editing or deleting a page does not move its doc's date_updated
 )
 
 // SetFeature switches a feature on or off in every workspace.

@@ -182,15 +182,22 @@ func editPage(c *call) any {
 	}
 	p.Name = cmp.Or(body.Name, p.Name)
 	body.SubTitle.apply(&p.SubTitle)
-	p.EditedBy, p.Updated, d.Updated = c.user.ID, int64(c.now), int64(c.now)
+	p.EditedBy, p.Updated = c.user.ID, int64(c.now)
+	c.pageChanged(d)
 	return emptyBody()
+}
+
+func (c *call) pageChanged(d *doc) {
+	if !c.off[PagesUpdateDocs] {
+		d.Updated = max(int64(c.now), d.Updated+1)
+	}
 }
 
 // deletePage takes the pages under it too. What ClickUp does with those is not known.
 func deletePage(c *call) any {
 	d := c.doc()
 	d.remove(d.page(c.params["page"]))
-	d.Updated = int64(c.now)
+	c.pageChanged(d)
 	return noContent()
 }
 

@@ -10,7 +10,7 @@ import (
 // Task is a task as [Server.AddTask] takes it and [Server.Task] reports it. Only Name is required.
 type Task struct {
 	ID, ListID string    // reported only
-	Updated    time.Time // reported only
+	Updated    time.Time // by default Created; it may be in the future, as some of ClickUp's are
 	Comments   []string  // their text, oldest first
 
 	CustomID    string // by default the next of the space's, if it has them
@@ -52,7 +52,7 @@ func (s *Server) AddTasks(listID string, tasks ...Task) (ids []string) {
 func (c *call) seedTask(l *list, spec Task) *task {
 	t := c.draftTask(l, spec.Name)
 	t.created = cmp.Or(toMillis(spec.Created), c.now)
-	t.updated, t.start, t.due = t.created, toMillis(spec.Start), toMillis(spec.Due)
+	t.updated, t.start, t.due = cmp.Or(toMillis(spec.Updated), t.created), toMillis(spec.Start), toMillis(spec.Due)
 	t.customID, t.archived, t.typeID = spec.CustomID, spec.Archived, integer(spec.TypeID)
 	t.priority, t.estimate = integer(spec.Priority), integer(spec.Estimate.Milliseconds())
 	demandPriority(t.priority)

@@ -31,6 +31,7 @@ type Server struct {
 	counters map[string]int64
 	revision int64 // rises with everything that may have changed state
 	sorted   sortedTasks
+	byUpdate sortedTasks
 	origin   string // the scheme and host that the last request came to
 
 	tokens     map[string]*user

@@ -93,9 +93,35 @@ func getWorkspaceTasks(c *call) any {
 		demand(c.tasks[parent] != nil, "Task ID invalid") // as is any custom id
 		f.add(func(t *task) bool { return t.parent != nil && t.parent.id == parent })
 	}
-	page := c.taskPage(ws, ws.tasks, f)
+	candidates := ws.tasks
+	if c.query.Get("order_by") == "updated" {
+		candidates = c.updatedInRange(ws)
+	}
+	page := c.taskPage(ws, candidates, f)
 	page.LastPage = nil // neither the reference nor the recording has it
 	return page
+}
+
+// updatedInRange returns the tasks that the date_updated filters may match, the least recently updated first.
+// A walk by timestamp sends new filters with every request, so the tasks are sorted once for all of them.
+func (c *call) updatedInRange(ws *workspace) []*task {
+	cutoff := c.cutoff(c.lag.Lists)
+	if key := ws.id + " " + itoa(c.revision) + " " + itoa(cutoff); c.byUpdate.key != key {
+		var shown []*task
+		for _, t := range ws.tasks {
+			if t = asOf(t, cutoff); t != nil {
+				shown = append(shown, t)
+			}
+		}
+		slices.SortStableFunc(shown, func(a, b *task) int { return cmp.Compare(a.updated, b.updated) })
+		c.byUpdate = sortedTasks{key, shown}
+	}
+	firstAt := func(updated int64) int {
+		i, _ := slices.BinarySearchFunc(c.byUpdate.tasks, millis(updated), func(t *task, at millis) int { return cmp.Compare(t.updated, at) })
+		return i
+	}
+	from, to := firstAt(c.number("date_updated_gt", 0)), firstAt(c.number("date_updated_lt", int64(endOfTime)))
+	return c.byUpdate.tasks[from:max(from, to)]
 }
 
 // taskPage returns the page asked for, out of candidates that are oldest first.
@@ -150,6 +176,9 @@ func (c *call) ordered(tasks iter.Seq[*task]) iter.Seq[*task] {
 		}
 		date = func(t *task) millis { return t.created }
 	case "updated":
+		if c.params["team"] != "" && c.number("page", 0) < 10 { // updatedInRange has put them in order
+			return tasks
+		}
 		date = func(t *task) millis { return t.updated }
 	case "due_date":
 		date = func(t *task) millis { return t.due }

@@ -48,6 +48,18 @@ type Config struct {
 	Retry Retry
 	// Logger gets a debug line for each attempt, never with the token or a body.
 	Logger *slog.Logger
+	// OnWrite, if set, is told of each write that succeeded or may have, before its call returns.
+	OnWrite func(context.Context, Write)
+}
+
+// Write is a request that may have changed something in ClickUp.
+type Write struct {
+	Method string
+	Path   string // from /v2 or /v3, escaped
+	Body   []byte
+	Reply  []byte // ClickUp's, often empty
+	// Unsure is set if the request failed in a way that leaves its outcome unknown.
+	Unsure bool
 }
 
 // Client calls ClickUp as one user. It is safe for concurrent use.
@@ -88,6 +100,7 @@ type connection struct {
 	maxBytes int64
 	budget   *budget
 	log      *slog.Logger
+	onWrite  func(context.Context, Write)
 }
 
 // New returns a client. It makes no request.
@@ -108,6 +121,7 @@ func New(cfg Config) (*Client, error) {
 		maxBytes: cmp.Or(cfg.MaxResponseBytes, DefaultMaxResponseBytes),
 		budget:   &budget{},
 		log:      cmp.Or(cfg.Logger, slog.New(slog.DiscardHandler)),
+		onWrite:  cfg.OnWrite,
 	}, cfg.Retry), nil
 }
 

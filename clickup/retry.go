@@ -37,8 +37,18 @@ func (r Retry) withDefaults() Retry {
 	return Retry{cmp.Or(r.Attempts, DefaultAttempts), max(cmp.Or(r.Backoff, DefaultBackoff), 0), cmp.Or(r.MaxWait, DefaultMaxWait)}
 }
 
-// send sends r until it succeeds or trying again would be useless or unsafe.
+// send sends r, and reports it if it may have changed something.
 func (r request) send(ctx context.Context) ([]byte, error) {
+	reply, err := r.sendWithRetries(ctx)
+	unsure := errors.Is(err, ErrOutcomeUnknown)
+	if onWrite := r.client.conn.onWrite; onWrite != nil && !r.onlyReads && !r.anonymous && (err == nil || unsure) {
+		onWrite(context.WithoutCancel(ctx), Write{Method: r.method, Path: r.path, Body: r.payload, Reply: reply, Unsure: unsure})
+	}
+	return reply, err
+}
+
+// sendWithRetries sends r until it succeeds or trying again would be useless or unsafe.
+func (r request) sendWithRetries(ctx context.Context) ([]byte, error) {
 	if r.err != nil {
 		return nil, r.err
 	}

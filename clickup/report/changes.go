@@ -43,7 +43,8 @@ type FieldChange struct{ Field, From, To string }
 
 // History is a [tasksearch.Source] that remembers what tasks were like before.
 type History interface {
-	FieldChanges(ctx context.Context, taskID string, since time.Time) ([]FieldChange, error)
+	// TaskBefore returns the task as it was last seen before a moment, or false if it has no such version but the present one.
+	TaskBefore(ctx context.Context, taskID string, moment time.Time) (clickup.Task, bool, error)
 }
 
 // ChangeReport is the answer of [Changes]. ClickUp's listings never show that a task was deleted.
@@ -85,8 +86,12 @@ func Changes(ctx context.Context, finder tasksearch.Finder, query tasksearch.Que
 	if history, ok := finder.Source.(History); ok {
 		for i := range report.Changes {
 			change := &report.Changes[i]
-			if change.Fields, err = history.FieldChanges(ctx, change.Task.ID, opts.Since); err != nil {
+			before, known, err := history.TaskBefore(ctx, change.Task.ID, opts.Since)
+			if err != nil {
 				return ChangeReport{}, err
+			}
+			if known {
+				change.Fields = fieldChanges(ctx, finder.Names, before, change.Task)
 			}
 		}
 	}

@@ -13,13 +13,14 @@ import (
 	"github.com/clickcrew/clickcrew/internal/clip"
 )
 
-// asides is what a call says beside its result: progress while it runs, and notes, which become further content blocks.
+// asides is what a call says beside its result: progress while it runs, and images and notes, which become further content blocks.
 type asides struct {
 	request *sdk.CallToolRequest
 	room    int // the characters that a tool's notes may take
 
 	mu       sync.Mutex
 	notes    []string
+	images   []sdk.Content
 	steps    int
 	finished bool
 }
@@ -54,6 +55,12 @@ func (a *asides) add(notes ...string) {
 	a.notes = append(a.notes, notes...)
 }
 
+func (a *asides) image(mimeType string, data []byte) {
+	a.mu.Lock()
+	defer a.mu.Unlock()
+	a.images = append(a.images, &sdk.ImageContent{MIMEType: mimeType, Data: data})
+}
+
 func (a *asides) size() int {
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -80,11 +87,11 @@ func (a *asides) progress(ctx context.Context, message string) {
 	})
 }
 
-func (a *asides) finish() (notes []string) {
+func (a *asides) finish() (images []sdk.Content, notes []string) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	a.finished = true
-	return a.notes
+	return a.images, a.notes
 }
 
 func (a *asides) withoutLongInput(message string) string {

@@ -41,7 +41,7 @@ func (s *Server) runBounded(ctx context.Context, call Call) (string, error) {
 		tool.Notef(ctx, "Inline data was omitted. Keep its placeholder in an edit to keep the data.")
 	}
 	aside := asidesOf(ctx)
-	limit := bound.Limit{Characters: s.config.MaxResult - aside.size(), Repeatable: call.Tool.Class == tool.Read}
+	limit := bound.Limit{Characters: s.config.MaxResult - aside.size(), Repeatable: call.Tool.Class == tool.Read, Plain: result.Plain != ""}
 	var notes []string
 	switch {
 	case sized.rest != "":

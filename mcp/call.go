@@ -24,7 +24,7 @@ func (s *Server) answer(ctx context.Context, o *offer, slots chan struct{}, requ
 		room = math.MaxInt
 	}
 	aside := &asides{request: request, room: room / 4}
-	host := tool.Host{Note: aside.note, MaxPages: s.config.MaxPages, MaxRows: s.config.MaxRows}
+	host := tool.Host{Note: aside.note, Image: aside.image, MaxPages: s.config.MaxPages, MaxRows: s.config.MaxRows}
 	if request.Params.GetProgressToken() != nil {
 		host.Progress = func(message string) { aside.progress(ctx, message) }
 	}
@@ -47,7 +47,11 @@ func (s *Server) answer(ctx context.Context, o *offer, slots chan struct{}, requ
 		text = clip.To(aside.withoutLongInput(errorText(err)), room-aside.size())
 	}
 	result := &sdk.CallToolResult{IsError: err != nil, Content: []sdk.Content{&sdk.TextContent{Text: text}}}
-	for _, note := range aside.finish() {
+	images, notes := aside.finish()
+	if err == nil {
+		result.Content = append(result.Content, images...)
+	}
+	for _, note := range notes {
 		result.Content = append(result.Content, &sdk.TextContent{Text: note})
 	}
 	return result

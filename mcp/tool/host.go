@@ -14,6 +14,8 @@ type Host struct {
 	Count func(done, total int)
 	// Note hears what the caller must know beside the result, such as that more remains.
 	Note func(message string)
+	// Image, if the caller can see images, is given each one that goes with the result.
+	Image func(mimeType string, data []byte)
 	// MaxPages bounds the pages that a call with "all" reads. It is 100 when zero.
 	MaxPages int
 	// MaxRows, unless it is zero, bounds the rows of such a call.
@@ -58,6 +60,15 @@ func Notef(ctx context.Context, format string, args ...any) {
 	if note := hostOf(ctx).Note; note != nil {
 		note(fmt.Sprintf(format, args...))
 	}
+}
+
+// ShowImage sends an image after the result, and reports whether the host takes images.
+func ShowImage(ctx context.Context, mimeType string, data []byte) bool {
+	show := hostOf(ctx).Image
+	if show != nil {
+		show(mimeType, data)
+	}
+	return show != nil
 }
 
 // MaxPages returns the host's bound on the pages that one call reads, for a tool that sums a listing. Zero stands for the default.

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/clickcrew/clickcrew/compact"
@@ -19,6 +20,8 @@ import (
 // fails, or runs out of time, gives what it has and how to go on.
 func (r Result) Text(ctx context.Context, dense bool) (string, error) {
 	switch {
+	case r.Plain != "":
+		return r.Plain, nil
 	case r.fields != nil:
 	case r.Object != nil:
 		text, err := marshal(r.Object)
@@ -39,10 +42,11 @@ func (r Result) Text(ctx context.Context, dense bool) (string, error) {
 	if err != nil {
 		Notef(ctx, "The listing stopped early: %v.", err)
 	}
+	notes := r.footnotes(r.fields)
 	if err != nil || !r.Envelope || summary.Capped {
-		noteRest(ctx, summary, `resume: %q`, "all: true")
+		notes = append(notes, restNote(ctx, summary, `resume: %q`, "all: true"))
 	}
-	r.noteFootnotes(ctx, r.fields)
+	noteLines(ctx, notes)
 	rows := strings.TrimRight(out.String(), "\n")
 	if !r.Envelope {
 		return rows, nil
@@ -68,11 +72,11 @@ func (r Result) Print(ctx context.Context, w io.Writer, opts compact.Options) er
 		return printJSON(w, r.Object)
 	case r.Rows != nil || opts.Fields != nil:
 		summary, err := r.writeRows(ctx, w, opts)
-		if !errors.As(err, new(writeError)) {
-			noteRest(ctx, summary, "--resume %s", "--all")
-		}
-		if err == nil {
-			r.noteFootnotes(ctx, opts.Fields)
+		switch rest := restNote(ctx, summary, "--resume %s", "--all"); {
+		case err == nil:
+			noteLines(ctx, append(r.footnotes(opts.Fields), rest))
+		case !errors.As(err, new(writeError)):
+			noteLines(ctx, []string{rest})
 		}
 		return err
 	case r.Message == "":
@@ -140,30 +144,33 @@ func (r Result) writeRows(ctx context.Context, w io.Writer, opts compact.Options
 	return summary, err
 }
 
-func (r Result) noteFootnotes(ctx context.Context, fields []string) {
+func (r Result) footnotes(fields []string) []string {
 	if r.Footnotes == nil {
-		return
+		return nil
 	}
-	for _, note := range r.Footnotes(fields) {
-		if note != "" {
-			Notef(ctx, "%s", note)
-		}
+	return r.Footnotes(fields)
+}
+
+// noteLines makes one note of the lines that are not empty.
+func noteLines(ctx context.Context, lines []string) {
+	if lines = slices.DeleteFunc(lines, func(line string) bool { return line == "" }); len(lines) > 0 {
+		Notef(ctx, "%s", strings.Join(lines, "\n"))
 	}
 }
 
-func noteRest(ctx context.Context, summary pagination.Summary, resume, all string) {
+// restNote says how to go on with a listing. It comes last, since scripts take the resume value from the end.
+func restNote(ctx context.Context, summary pagination.Summary, resume, all string) string {
 	if summary.Resume == "" {
-		return
+		return ""
 	}
 	resume = fmt.Sprintf(resume, summary.Resume)
 	switch {
 	case summary.Capped && summary.Returned == hostOf(ctx).MaxRows:
-		Notef(ctx, "Stopped at the cap on rows, after %d items. For the rest, repeat with %s", summary.Returned, resume)
+		return fmt.Sprintf("Stopped at the cap on rows, after %d items. For the rest, repeat with %s", summary.Returned, resume)
 	case summary.Capped:
-		Notef(ctx, "Stopped at the cap on pages, after %d items; --max-pages raises it. For the rest, repeat with %s", summary.Returned, resume)
+		return fmt.Sprintf("Stopped at the cap on pages, after %d items; --max-pages raises it. For the rest, repeat with %s", summary.Returned, resume)
 	case summary.All || summary.Truncated > 0:
-		Notef(ctx, "More remains after these %d. For the rest, repeat with %s", summary.Returned, resume)
-	default:
-		Notef(ctx, "More remains after these %d. For everything, repeat with %s; for the next page, with %s", summary.Returned, all, resume)
+		return fmt.Sprintf("More remains after these %d. For the rest, repeat with %s", summary.Returned, resume)
 	}
+	return fmt.Sprintf("More remains after these %d. For everything, repeat with %s; for the next page, with %s", summary.Returned, all, resume)
 }

@@ -21,6 +21,8 @@ type Result struct {
 	Message string
 	// Object is anything that can be written as JSON.
 	Object any
+	// Plain is text that a model gets as it is, in place of all the above, such as the content of a file. A shell does not print it.
+	Plain string
 
 	// Columns are shown after the tool's own.
 	Columns []string

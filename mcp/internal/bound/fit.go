@@ -33,12 +33,17 @@ type Limit struct {
 	Characters int
 	// Repeatable says that the call changes nothing, so it can be repeated to read the rest.
 	Repeatable bool
+	// Plain says that the result is one text, however much it looks like JSON or rows.
+	Plain bool
 }
 
 // Fit returns result, which is JSON or dense rows, cut to the limit and in the same format, with notes that say how to read the rest.
 func (l Limit) Fit(result string) (_ string, notes []string) {
 	if len(result) <= l.Characters || utf8.RuneCountInString(result) <= l.Characters {
 		return result, nil
+	}
+	if l.Plain {
+		return l.fit(newText(result, func(text string) string { return text }), result)
 	}
 	return l.fit(parse(result), result)
 }

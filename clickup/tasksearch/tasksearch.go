@@ -27,6 +27,7 @@ type Query struct {
 	ListID string
 
 	Text       string             // each word is in the custom id, name or description, in any case
+	GroupIDs   []string           // assigned to any of these user groups, or to any of Assignees
 	Priorities []clickup.Priority // any of these; PriorityNone finds the tasks that have none
 	Overdue    bool               // past due and not finished
 	Unassigned bool               // assigned to no person and no group
@@ -36,7 +37,7 @@ type Query struct {
 // Sifts reports whether the query has a filter that ClickUp lacks. A page may then hold few
 // matches or none, so its caller most likely wants every page.
 func (q Query) Sifts() bool {
-	return strings.TrimSpace(q.Text) != "" || len(q.Priorities) > 0 || q.Overdue || q.Unassigned || q.Blocked
+	return strings.TrimSpace(q.Text) != "" || len(q.GroupIDs)+len(q.Priorities) > 0 || q.Overdue || q.Unassigned || q.Blocked
 }
 
 // Omission is a kind of task that a query does not ask for.
@@ -111,6 +112,10 @@ func (f Finder) Find(ctx context.Context, q Query) (Matches, error) {
 	if len(q.Priorities) > 0 {
 		conditions = append(conditions, func(t clickup.Task) bool { return slices.Contains(q.Priorities, t.Priority) })
 	}
+	if len(q.GroupIDs) > 0 {
+		conditions = append(conditions, assignedToAny(q.Assignees, q.GroupIDs))
+		q.Assignees = nil // or the source would leave out the groups' tasks
+	}
 	if q.Unassigned {
 		conditions = append(conditions, func(t clickup.Task) bool { return len(t.Assignees)+len(t.GroupAssignees) == 0 })
 	}
@@ -148,6 +153,13 @@ func (f Finder) Overdue(ctx context.Context) (func(clickup.Task) bool, error) {
 	}
 	now := f.Names.Now(ctx)
 	return func(t clickup.Task) bool { return resolve.Overdue(t, now, userZone) }, nil
+}
+
+func assignedToAny(people []int64, groups []string) func(clickup.Task) bool {
+	return func(t clickup.Task) bool {
+		return slices.ContainsFunc(t.Assignees, func(u clickup.User) bool { return slices.Contains(people, u.ID) }) ||
+			slices.ContainsFunc(t.GroupAssignees, func(g clickup.Group) bool { return slices.Contains(groups, g.ID) })
+	}
 }
 
 func holdsWords(t clickup.Task, words []string) bool {

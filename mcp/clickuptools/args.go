@@ -3,6 +3,7 @@ package clickuptools
 import (
 	"cmp"
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -131,6 +132,29 @@ func (p *person) Resolve(ctx context.Context, c *call) error {
 type people []person
 
 func (ps people) ids() []int64 { return each.Of(ps, func(p person) int64 { return p.ID }) }
+
+// assignee is a person or a user group.
+type assignee struct {
+	said
+	resolve.Assignee
+}
+
+func (assignee) Help() string { return "Name, email, id, me or a group" }
+
+func (a *assignee) Resolve(ctx context.Context, c *call) error {
+	return lookUp(ctx, a.said, &a.Assignee, c.names.Assignee)
+}
+
+type assignees []assignee
+
+// ids returns those of the people.
+func (as assignees) ids() []int64 {
+	return slices.DeleteFunc(each.Of(as, func(a assignee) int64 { return a.UserID }), func(id int64) bool { return id == 0 })
+}
+
+func (as assignees) groupIDs() []string {
+	return slices.DeleteFunc(each.Of(as, func(a assignee) string { return a.GroupID }), func(id string) bool { return id == "" })
+}
 
 // date is zero for "none" and "", which clear a date in an update.
 type date struct {

@@ -19,7 +19,7 @@ import (
 	"github.com/clickcrew/clickcrew/pagination"
 )
 
-func attachmentTools() group { return group{attachmentList, attachmentUpload} }
+func attachmentTools() group { return group{attachmentList, attachmentUpload, attachmentDownload} }
 
 // upload is a file to send, named by its path or given inline.
 type upload struct {

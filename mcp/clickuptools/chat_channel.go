@@ -38,7 +38,8 @@ var channelList = def[channelListArgs]{
 	Description: "List chat channels and DMs.",
 	Columns:     "id,name,type", CommandColumns: channelColumns,
 	Run: func(ctx context.Context, c *call, a channelListArgs) (tool.Result, error) {
-		return paged(ctx, c.Chat.Channels(a.Workspace.ID, clickup.ChannelQuery{IncludeClosed: a.IncludeClosed}), a.Walk())
+		result, err := paged(ctx, c.Chat.Channels(a.Workspace.ID, clickup.ChannelQuery{IncludeClosed: a.IncludeClosed}), a.Walk())
+		return leavingOut(result, when(!a.IncludeClosed, unless(ctx, "closed DMs", "include_closed"))), err
 	},
 }
 

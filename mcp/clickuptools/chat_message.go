@@ -52,9 +52,10 @@ type messageListArgs struct {
 var messageList = def[messageListArgs]{
 	Name: "clickup_chat_message_list", Group: "chat", Class: tool.Read,
 	Description: "Read a chat channel's messages, newest first, without replies.",
-	Columns:     "id,content,date,user,replies_count?,post_data.title?", CommandColumns: messageColumns,
+	Columns:     "id,content,date,user,replies_count?,post_data.title?", CommandColumns: messageColumns + ",user,replies_count?,post_data.title?",
 	Run: func(ctx context.Context, c *call, a messageListArgs) (tool.Result, error) {
-		return tool.Paged(ctx, c.Chat.Messages(a.Workspace.ID, a.Channel.ID, clickup.MessageQuery{}), a.Walk(), c.messageRow(ctx)), nil
+		result := tool.Paged(ctx, c.Chat.Messages(a.Workspace.ID, a.Channel.ID, clickup.MessageQuery{}), a.Walk(), c.messageRow(ctx))
+		return leavingOut(result, "replies ("+tool.Name(ctx, "clickup_chat_reply_list")+")"), nil
 	},
 }
 
@@ -128,7 +129,7 @@ type messagePagingArgs struct {
 var replyList = def[messagePagingArgs]{
 	Name: "clickup_chat_reply_list", Group: "chat", Class: tool.Read,
 	Description: "List the replies in a chat message's thread.",
-	Columns:     "id,content,date,user", CommandColumns: messageColumns,
+	Columns:     "id,content,date,user", CommandColumns: messageColumns + ",user",
 	Run: func(ctx context.Context, c *call, a messagePagingArgs) (tool.Result, error) {
 		return tool.Paged(ctx, c.Chat.Replies(a.Workspace.ID, a.Message, clickup.MessageQuery{}), a.Walk(), c.messageRow(ctx)), nil
 	},

@@ -25,6 +25,9 @@ type Session struct {
 	// Open opens a file to upload. Leave it nil when the caller is on another
 	// machine: no tool can then read a file, and uploads come inline.
 	Open func(path string) (io.ReadCloser, error)
+	// Save keeps what the command `attachment download` fetched, and returns where: see
+	// [clickup.Download.Save]. No call over MCP uses it.
+	Save func(file clickup.Download, to string) (path string, err error)
 	// Ledger, if set, opens the ledger through which appends to a description take turns with those of
 	// other processes. Without one, or if it fails to open, they take turns only within this process.
 	Ledger func(context.Context) (taskqueue.Ledger, error)
@@ -43,7 +46,7 @@ func Tools(provide tool.Provider[Session]) []tool.Tool {
 		if err != nil {
 			return nil, err
 		}
-		c := &call{Client: session.Client, names: session.Names, open: session.Open, ledger: session.Ledger}
+		c := &call{Client: session.Client, names: session.Names, open: session.Open, save: session.Save, ledger: session.Ledger}
 		if tool.ClassOf(ctx) == tool.Destructive {
 			c.names = c.names.Strict()
 		}
@@ -56,6 +59,7 @@ type call struct {
 	*clickup.Client
 	names  *resolve.Resolver
 	open   func(path string) (io.ReadCloser, error)
+	save   func(file clickup.Download, to string) (path string, err error)
 	ledger func(context.Context) (taskqueue.Ledger, error)
 
 	linkedWorkspace string // the one that a URL among the arguments names, if any

@@ -1,15 +1,11 @@
 package clickuptools
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
-	"strings"
-	"time"
 
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/clickup/richtext"
@@ -52,7 +48,15 @@ var commentList = def[commentListArgs]{
 		if a.Replies {
 			return c.threads(ctx, comments, a.Walk()), nil
 		}
-		return tool.Paged(ctx, comments, a.Walk(), commentRow), nil
+		hidden := 0
+		result := tool.Paged(ctx, comments, a.Walk(), func(comment clickup.Comment) compact.Row {
+			hidden += comment.ReplyCount
+			return commentRow(comment)
+		})
+		result.Footnotes = func([]string) []string {
+			return []string{leftOutNote(when(hidden > 0, unless(ctx, "the replies", "include_replies")))}
+		}
+		return result, nil
 	},
 }
 
@@ -61,7 +65,15 @@ func commentRow(comment clickup.Comment) compact.Row {
 	if comment.ReplyCount == 0 {
 		cells = append(cells, compact.Cell{Key: "reply_count"})
 	}
+	if group := comment.GroupAssignee; comment.Assignee.ID == 0 && group.ID != "" {
+		cells = append(cells, compact.Cell{Key: "assignee", Text: cmp.Or(group.Name, group.ID)})
+	}
 	return compact.Row{JSON: comment.JSON(), Computed: cells}
+}
+
+// commentLine is a comment within the cell of another row.
+func (c *call) commentLine(ctx context.Context, comment clickup.Comment) string {
+	return fmt.Sprintf("%s, %s (%s): %s", comment.User.DisplayName(), c.clockTime(ctx, comment.Date.Time), comment.ID, richtext.Read(comment))
 }
 
 // threads lists comments with their replies, which cost a request for each comment that has any.
@@ -85,23 +97,27 @@ func (c *call) threads(ctx context.Context, comments pagination.Pager[clickup.Co
 
 func (c *call) threadRow(ctx context.Context, comment clickup.Comment) (compact.Row, error) {
 	row := commentRow(comment)
+	replies, err := c.replies(ctx, comment)
+	if len(replies) > 0 {
+		lines := each.Of(replies, func(reply clickup.Comment) string { return c.commentLine(ctx, reply) })
+		row.Computed = append(row.Computed, linesCell("replies", lines))
+		row.JSON = withKey(row.JSON, "replies", each.Of(replies, clickup.Comment.JSON))
+	}
+	return row, err
+}
+
+// replies returns a comment's replies, oldest first.
+func (c *call) replies(ctx context.Context, comment clickup.Comment) ([]clickup.Comment, error) {
 	if comment.ReplyCount == 0 {
-		return row, nil
+		return nil, nil
 	}
 	replies, err := c.Comments.Replies(ctx, comment.ID)
 	if err != nil {
-		return row, fmt.Errorf("reading the replies to comment %s: %w", comment.ID, err)
+		return nil, fmt.Errorf("reading the replies to comment %s: %w", comment.ID, err)
 	}
 	slices.Reverse(replies) // ClickUp gives the newest first, which settles those of one instant
 	slices.SortStableFunc(replies, func(a, b clickup.Comment) int { return a.Date.Compare(b.Date.Time) })
-	flat := compact.Options{Fields: strings.Split(commentColumns, ","), DateLayout: dateLayout, Zone: func() *time.Location { return c.names.Zone(ctx) }}
-	row.Computed = append(row.Computed, linesCell("replies", each.Of(replies, func(reply clickup.Comment) string {
-		cells := compact.Flatten(commentRow(reply), flat)
-		return fmt.Sprintf("%s, %s (%s): %s", cells[1].Text, cells[2].Text, cells[0].Text, cells[3].Text)
-	})))
-	whole, err := json.Marshal(each.Of(replies, clickup.Comment.JSON))
-	row.JSON = fmt.Appendf(nil, `%s,"replies":%s}`, bytes.TrimSuffix(bytes.TrimSpace(row.JSON), []byte("}")), whole)
-	return row, err
+	return replies, nil
 }
 
 type onComment struct {

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/clickcrew/clickcrew/clickup"
+	"github.com/clickcrew/clickcrew/compact"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 )
 
@@ -31,7 +32,7 @@ func (d *doc) Resolve(ctx context.Context, c *call) error {
 type docListArgs struct {
 	inWorkspace
 	Creator  person `json:"creator" mcp:"-"`
-	Archived bool   `json:"archived" mcp:"-" help:"Archived ones instead"`
+	Archived bool   `json:"archived" help:"Archived ones instead"`
 	tool.CursorPaging
 }
 
@@ -40,7 +41,8 @@ var docList = def[docListArgs]{
 	Description: "List the workspace's docs. For what is in one use doc_pages.",
 	Columns:     "id,name,date_created", CommandColumns: docCommandColumns,
 	Run: func(ctx context.Context, c *call, a docListArgs) (tool.Result, error) {
-		return paged(ctx, c.Docs.List(a.Workspace.ID, clickup.DocQuery{CreatorID: a.Creator.ID, Archived: a.Archived}), a.Walk())
+		result, err := paged(ctx, c.Docs.List(a.Workspace.ID, clickup.DocQuery{CreatorID: a.Creator.ID, Archived: a.Archived}), a.Walk())
+		return leavingOut(result, when(!a.Archived, archivedOnes(ctx, "docs"))), err
 	},
 }
 
@@ -87,6 +89,7 @@ func (p docParent) find(ctx context.Context, c *call) (parent clickup.Parent, er
 type docCreateArgs struct {
 	inWorkspace
 	Name       string             `json:"name" required:"" help:"Title"`
+	Content    string             `json:"content" file:"" help:"Markdown for its page"`
 	Parent     docParent          `json:"parent" cli:"-" help:"Where it goes, if not the workspace"`
 	ParentType parentType         `json:"parent_type" mcp:"-"`
 	ParentID   string             `json:"parent_id" mcp:"-" cli:"parent-id" help:"The parent's name or id"`
@@ -95,7 +98,7 @@ type docCreateArgs struct {
 
 var docCreate = def[docCreateArgs]{
 	Name: "clickup_doc_create", Group: "doc", Class: tool.Write,
-	Description: "Create a doc with one empty page.",
+	Description: "Create a doc, with content for its first page.",
 	Columns:     "id,name", CommandColumns: docCommandColumns,
 	Run: func(ctx context.Context, c *call, a docCreateArgs) (tool.Result, error) {
 		if tool.IsCommand(ctx) {
@@ -106,7 +109,13 @@ var docCreate = def[docCreateArgs]{
 			return tool.Result{}, err
 		}
 		defer c.names.Forget()
-		return one(c.Docs.Create(ctx, a.Workspace.ID, clickup.DocCreate{Name: a.Name, Parent: parent, Visibility: a.Visibility}))
+		made, page, err := c.Docs.CreateWithContent(ctx, a.Workspace.ID, clickup.DocCreate{Name: a.Name, Parent: parent, Visibility: a.Visibility}, a.Content)
+		if err != nil || page.ID == "" {
+			return one(made, err)
+		}
+		result := tool.Rows(compact.Row{JSON: withKey(made.JSON(), "page_id", page.ID)})
+		result.Columns = []string{"page_id"}
+		return result, nil
 	},
 }
 
@@ -120,6 +129,9 @@ var docGet = def[docArgs]{
 	Description: "Get a doc, without its pages.",
 	Columns:     "id,name,date_created,date_updated?", CommandColumns: docCommandColumns,
 	Run: func(ctx context.Context, c *call, a docArgs) (tool.Result, error) {
-		return one(c.Docs.Get(ctx, a.Workspace.ID, a.Doc.ID))
+		found, err := c.Docs.Get(ctx, a.Workspace.ID, a.Doc.ID)
+		result, err := one(found, err)
+		result.Columns = columnsIf(map[string]bool{"archived": found.Archived, "deleted": found.Deleted})
+		return result, err
 	},
 }

@@ -19,6 +19,7 @@ type docPagesArgs struct {
 	Content  bool `json:"content" help:"With their markdown"`
 	MaxDepth int  `json:"max_depth" min:"-1" help:"Levels of pages to show; -1 for all"`
 	commandLimit
+	tool.LongText
 }
 
 var docPages = def[docPagesArgs]{
@@ -89,11 +90,16 @@ func onPage[A interface{ page() pageArgs }](run func(ctx context.Context, c *cal
 
 func (a pageArgs) page() pageArgs { return a }
 
-var docGetPage = def[pageArgs]{
+type docGetPageArgs struct {
+	pageArgs
+	tool.LongText
+}
+
+var docGetPage = def[docGetPageArgs]{
 	Name: "clickup_doc_get_page", Group: "doc", Class: tool.Read, Command: "doc page",
 	Description: "Read a doc page as markdown.",
 	Columns:     pageCommandColumns + ",content?",
-	Run: onPage(func(ctx context.Context, c *call, a pageArgs, pageID string) (tool.Result, error) {
+	Run: onPage(func(ctx context.Context, c *call, a docGetPageArgs, pageID string) (tool.Result, error) {
 		page, err := c.Docs.Page(ctx, a.Workspace.ID, a.Doc.ID, pageID, clickup.FormatMarkdown)
 		if tool.IsCommand(ctx) {
 			return one(page, err)

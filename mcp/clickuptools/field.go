@@ -44,7 +44,8 @@ var fieldList = def[fieldListArgs]{
 			in = clickup.InWorkspace(id)
 		}
 		fields, err := c.Fields.List(ctx, in, clickup.FieldOptions{})
-		return rowsBy(fieldRow, fields...), err
+		elsewhere := fmt.Sprintf("fields defined at other levels (%s gives all that a list's tasks have)", tool.Arg(ctx, "list_id"))
+		return leavingOut(rowsBy(fieldRow, fields...), when(!a.List.given(), elsewhere)), err
 	},
 }
 

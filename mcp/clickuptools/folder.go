@@ -35,7 +35,7 @@ var folderList = def[folderListArgs]{
 		if a.Parent.given() {
 			folders = slices.DeleteFunc(folders, func(f clickup.Folder) bool { return f.ParentFolderID != a.Parent.ID })
 		}
-		return rowsBy(folderRow, folders...), err
+		return leavingOut(rowsBy(folderRow, folders...), when(!a.Archived, archivedOnes(ctx, "folders"))), err
 	},
 }
 
@@ -49,7 +49,9 @@ var folderGet = def[folderArgs]{
 	Columns:     folderColumns + ",lists.name?",
 	Run: func(ctx context.Context, c *call, a folderArgs) (tool.Result, error) {
 		found, err := c.Folders.Get(ctx, a.Folder.ID, clickup.FolderOptions{})
-		return rowsBy(folderRow, found), err
+		result := rowsBy(folderRow, found)
+		result.Columns = columnsIf(map[string]bool{"archived": found.Archived})
+		return result, err
 	},
 }
 

@@ -50,7 +50,8 @@ var goalList = def[goalListArgs]{
 	Description: "List goals (OKRs) with their progress.",
 	Columns:     goalColumns,
 	Run: func(ctx context.Context, c *call, a goalListArgs) (tool.Result, error) {
-		return many(c.Goals.List(ctx, a.Workspace.ID, clickup.GoalQuery{IncludeCompleted: a.IncludeCompleted}))
+		result, err := many(c.Goals.List(ctx, a.Workspace.ID, clickup.GoalQuery{IncludeCompleted: a.IncludeCompleted}))
+		return leavingOut(result, when(!a.IncludeCompleted, unless(ctx, "completed goals", "include_completed"))), err
 	},
 }
 

@@ -3,6 +3,7 @@ package clickuptools
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/clickcrew/clickcrew/clickup"
@@ -50,7 +51,9 @@ var listList = def[listListArgs]{
 		if err != nil {
 			return tool.Result{}, err
 		}
-		return many(c.Lists.List(ctx, in, clickup.Listing{Archived: a.Archived}))
+		result, err := many(c.Lists.List(ctx, in, clickup.Listing{Archived: a.Archived}))
+		nested := fmt.Sprintf("lists in %sfolders (%s, or %s for all)", when(a.Folder.given(), "sub"), tool.Arg(ctx, "folder_id"), tool.Name(ctx, "clickup_workspace_tree"))
+		return leavingOut(result, nested, when(!a.Archived, archivedOnes(ctx, "lists"))), err
 	},
 }
 
@@ -63,7 +66,10 @@ var listGet = def[listArgs]{
 	Description: "Get a list with the statuses its tasks can have.",
 	Columns:     listColumns + ",statuses.status?,content?,priority?,assignee?,start_date?",
 	Run: func(ctx context.Context, c *call, a listArgs) (tool.Result, error) {
-		return one(c.Lists.Get(ctx, a.List.ID))
+		found, err := c.Lists.Get(ctx, a.List.ID)
+		result, err := one(found, err)
+		result.Columns = columnsIf(map[string]bool{"archived": found.Archived})
+		return result, err
 	},
 }
 

@@ -2,6 +2,7 @@ package clickuptools
 
 import (
 	"context"
+	"fmt"
 	"strconv"
 
 	"github.com/clickcrew/clickcrew/clickup"
@@ -20,11 +21,13 @@ var memberList = def[memberListArgs]{
 	Name: "clickup_member_list", Group: "member", Class: tool.Read,
 	Description: "List who can access one task or list.",
 	Columns:     "id,username,email", CommandColumns: personCommandColumns,
-	Run: func(ctx context.Context, c *call, a memberListArgs) (tool.Result, error) {
+	Run: func(ctx context.Context, c *call, a memberListArgs) (result tool.Result, err error) {
 		if a.Task.given() {
-			return many(c.Tasks.Members(ctx, a.Task.Ref))
+			result, err = many(c.Tasks.Members(ctx, a.Task.Ref))
+		} else {
+			result, err = many(c.Lists.Members(ctx, a.List.ID))
 		}
-		return many(c.Lists.Members(ctx, a.List.ID))
+		return leavingOut(result, fmt.Sprintf("people with access through a group or the places above it (%s has everyone)", tool.Name(ctx, "clickup_workspace_tree"))), err
 	},
 }
 

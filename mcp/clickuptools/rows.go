@@ -1,8 +1,10 @@
 package clickuptools
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
+	"fmt"
 	"time"
 
 	"github.com/clickcrew/clickcrew/compact"
@@ -54,6 +56,17 @@ func rowsBy[T any](row func(T) compact.Row, values ...T) tool.Result {
 		rows[i] = row(value)
 	}
 	return tool.Rows(rows...)
+}
+
+// withKey adds a key to one of ClickUp's objects, so that JSON output has what a computed cell shows.
+func withKey[V string | []json.RawMessage](object json.RawMessage, key string, value V) json.RawMessage {
+	encoded, _ := json.Marshal(value) // text and what was decoded always can be
+	return fmt.Appendf(nil, "%s,%q:%s}", bytes.TrimSuffix(bytes.TrimSpace(object), []byte("}")), key, encoded)
+}
+
+// clockTime writes an instant with its time of day, as the rows of comments and time entries have it.
+func (c *call) clockTime(ctx context.Context, at time.Time) string {
+	return at.In(c.names.Zone(ctx)).Format(dateLayout("date"))
 }
 
 // dateLayout goes by a field's name, not its value, so that an id of 13 digits stays an id.

@@ -19,7 +19,8 @@ var spaceList = def[spaceListArgs]{
 	Description: "List the spaces, which hold folders and lists.",
 	Columns:     "id,name,private,archived",
 	Run: func(ctx context.Context, c *call, a spaceListArgs) (tool.Result, error) {
-		return many(c.Spaces.List(ctx, a.Workspace.ID, clickup.Listing{Archived: a.Archived}))
+		result, err := many(c.Spaces.List(ctx, a.Workspace.ID, clickup.Listing{Archived: a.Archived}))
+		return leavingOut(result, when(!a.Archived, archivedOnes(ctx, "spaces"))), err
 	},
 }
 

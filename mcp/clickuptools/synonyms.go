@@ -15,6 +15,10 @@ attachment: file screenshot image photo picture pdf
 image: screenshot photo picture diagram
 time: timer hour minute timesheet clock stopwatch track spent
 history: log changes
+report: workload capacity busy overloaded progress summary summarize breakdown total sum count statistics timesheet
+changes: standup happened activity recent recently lately digest catch
+tree: structure hierarchy overview layout
+download: fetch save look
 goal: okr objective
 kr: keyresult target metric
 view: board kanban calendar gantt

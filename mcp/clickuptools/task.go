@@ -5,21 +5,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/clickup/resolve"
-	"github.com/clickcrew/clickcrew/compact"
 	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 )
 
 func taskTools() group {
 	return group{
-		taskList, taskSearch, taskGet, taskCreate, taskUpdate, taskDelete, taskMove, taskMerge,
+		taskList, taskSearch, taskReport, taskChanges, taskGet, taskCreate, taskUpdate, taskDelete, taskMove, taskMerge,
 		taskAddTag, taskRemoveTag, taskAddDep, taskRemoveDep, taskLink, taskUnlink,
 		taskTimeInStatus, taskSetEstimate, taskReplaceEstimates,
 	}
@@ -46,91 +44,6 @@ func (c *call) sameStyle(ctx context.Context, tasks ...*clickup.TaskRef) (err er
 		}
 	}
 	return nil
-}
-
-type taskGetArgs struct {
-	onTask
-	Subtasks bool `json:"include_subtasks" cli:"subtasks" help:"List its subtasks"`
-	Markdown bool `json:"include_markdown_description" cli:"markdown" help:"Give plain and markdown text apart"`
-	CustomID bool `json:"custom_task_id" cli:"custom-task-id" mcp:"-" help:"The id is a custom one, whatever it looks like"`
-}
-
-const taskDetails = ",due_time?,start_date?,start_time?,type?,list?,parent?,tags?,estimate?,tracked?,points?,custom_fields?," +
-	"checklists?,waits_on?,blocks?,links?,subtasks?,attachments?,url?"
-
-var taskGet = def[taskGetArgs]{
-	Name: "clickup_task_get", Group: "task", Class: tool.Read,
-	Description:    "Get a task with all that is set: markdown description, tags, custom fields, checklists with item ids, dependencies. Any task_id may be a custom id (ENG-12).",
-	Columns:        taskCommandColumns + ",description,custom_id?" + taskDetails,
-	CommandColumns: taskColumns + taskDetails + ",description?",
-	Run: func(ctx context.Context, c *call, a taskGetArgs) (result tool.Result, err error) {
-		if a.CustomID {
-			if a.Task.Ref, err = c.names.CustomTask(ctx, a.Task.text); err != nil {
-				return result, err
-			}
-		}
-		t, err := c.Tasks.Get(ctx, a.Task.Ref, clickup.TaskOptions{Subtasks: a.Subtasks, Markdown: true})
-		if err != nil {
-			return result, err
-		}
-		row := c.taskRow(ctx)(t)
-		row.Computed = append(row.Computed, c.detailCells(ctx, t)...)
-		if !a.Markdown && t.Markdown != "" { // the plain text has lost its links and images
-			row.Computed = append(row.Computed, compact.Cell{Key: "description", Text: t.Markdown})
-		}
-		result = tool.Rows(row)
-		result.Columns = columnsIf(map[string]bool{"markdown_description": a.Markdown, "archived": t.Archived})
-		return result, nil
-	},
-}
-
-// columnsIf returns the columns that are wanted.
-func columnsIf(wanted map[string]bool) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(wanted)), func(column string) bool { return !wanted[column] })
-}
-
-func (c *call) detailCells(ctx context.Context, t clickup.Task) []compact.Cell {
-	var checklists []string
-	for _, checklist := range t.Checklists {
-		checklists = append(checklists, fmt.Sprintf("%s (%s)", checklist.Name, checklist.ID))
-		checklists = append(checklists, checklistLines(checklist.Items, "")...)
-	}
-	return []compact.Cell{
-		{Key: "type", Text: c.typeName(ctx, t.TypeID)},
-		{Key: "waits_on", Text: strings.Join(t.WaitsOn(), ", ")},
-		{Key: "blocks", Text: strings.Join(t.Blocks(), ", ")},
-		{Key: "links", Text: strings.Join(linkedTo(t), ", ")},
-		lengthCell("tracked", t.TimeSpent),
-		linesCell("checklists", checklists),
-		linesCell("subtasks", each.Of(t.Subtasks, func(sub clickup.Task) string {
-			return fmt.Sprintf("[%s] %s (%s)", sub.Status.Name, sub.Name, sub.ID)
-		})),
-		linesCell("attachments", each.Of(t.Attachments, func(file clickup.Attachment) string { return file.Title })),
-	}
-}
-
-func checklistLines(items []clickup.ChecklistItem, indent string) (lines []string) {
-	for _, item := range items {
-		box := "[ ]"
-		if item.Resolved {
-			box = "[x]"
-		}
-		lines = append(lines, fmt.Sprintf("%s%s %s (%s)", indent, box, item.Name, item.ID))
-		lines = append(lines, checklistLines(item.Children, indent+"  ")...)
-	}
-	return lines
-}
-
-// typeName is empty for a plain task, and the id when the token cannot read the names.
-func (c *call) typeName(ctx context.Context, id int64) string {
-	if id == 0 {
-		return ""
-	}
-	types, _ := c.names.TaskTypes(ctx)
-	if i := slices.IndexFunc(types, func(t clickup.TaskType) bool { return t.ID == id }); i >= 0 {
-		return types[i].Name
-	}
-	return strconv.FormatInt(id, 10)
 }
 
 type taskDeleteArgs struct {

@@ -17,7 +17,7 @@ type taskFilters struct {
 	Query         string           `json:"query" help:"Words in name or description"`
 	Overdue       bool             `json:"overdue" help:"Past due, not done"`
 	Statuses      []string         `json:"statuses" cli:"status" help:"Any of"`
-	Assignees     people           `json:"assignees" cli:"assignee" help:"Names or me"`
+	Assignees     assignees        `json:"assignees" cli:"assignee" help:"Names or me"`
 	Priorities    []priority       `json:"priority" help:"urgent…low, none"`
 	Unassigned    bool             `json:"unassigned" help:"No assignee"`
 	Blocked       bool             `json:"blocked" help:"Waits on open task"`
@@ -73,7 +73,7 @@ func (s taskSelection) wholeQuery(ctx context.Context, c *call) (tasksearch.Quer
 // queryIn checks each name against scope, since ClickUp answers one that it does not know with no tasks.
 func (f taskFilters) queryIn(ctx context.Context, c *call, scope resolve.Scope) (q tasksearch.Query, err error) {
 	q = tasksearch.Query{
-		Text: f.Query, Overdue: f.Overdue, Unassigned: f.Unassigned, Blocked: f.Blocked,
+		Text: f.Query, GroupIDs: f.Assignees.groupIDs(), Overdue: f.Overdue, Unassigned: f.Unassigned, Blocked: f.Blocked,
 		Priorities: each.Of(f.Priorities, func(p priority) clickup.Priority { return clickup.Priority(p) }),
 		TaskQuery: clickup.TaskQuery{
 			Assignees: f.Assignees.ids(), TypeIDs: each.Of(f.Types, func(t taskType) int64 { return t.ID }),

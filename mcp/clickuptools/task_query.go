@@ -52,7 +52,7 @@ type taskSearchArgs struct {
 
 var taskSearch = def[taskSearchArgs]{
 	Name: "clickup_task_search", Group: "task", Class: tool.Read,
-	Description: "Find unarchived tasks across the workspace by text, assignee, status, priority, dates and more, 100 a page.",
+	Description: "Find tasks across the workspace by text, assignee, status, priority or dates; overdue, blocked or unassigned ones. 100 a page.",
 	Columns:     taskColumns, CommandColumns: taskCommandColumns,
 	Run: func(ctx context.Context, c *call, a taskSearchArgs) (tool.Result, error) {
 		q, err := a.query(ctx, c)

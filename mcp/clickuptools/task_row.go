@@ -19,7 +19,7 @@ const (
 )
 
 // taskRow returns the row function of every listing of tasks. Beside ClickUp's own keys, a caller
-// can ask for estimate, due_time, start_time, custom_fields by name, and one of them as custom_fields.NAME.
+// can ask for estimate, tracked, due_time, start_time, custom_fields by name, and one of them as custom_fields.NAME.
 func (c *call) taskRow(ctx context.Context) func(clickup.Task) compact.Row {
 	userZone := sync.OnceValue(func() *time.Location {
 		zone, _ := c.names.UserZone(ctx) // a zone to show dates in, even after a failure
@@ -35,7 +35,10 @@ func (c *call) taskRow(ctx context.Context) func(clickup.Task) compact.Row {
 				set = append(set, field.Name+": "+value)
 			}
 		}
-		cells = append(cells, linesCell("custom_fields", set), lengthCell("estimate", t.TimeEstimate))
+		cells = append(cells, linesCell("custom_fields", set), lengthCell("estimate", t.TimeEstimate), lengthCell("tracked", t.TimeSpent))
+		if len(t.GroupAssignees) > 0 {
+			cells = append(cells, compact.Cell{Key: "assignees", Text: strings.Join(t.AssigneeNames(), ", ")})
+		}
 		return compact.Row{JSON: t.JSON(), Computed: cells}
 	}
 }

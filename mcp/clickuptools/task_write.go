@@ -19,7 +19,7 @@ type taskCreateArgs struct {
 	Status      string           `json:"status" help:"Default: the list's first"`
 	Priority    priority         `json:"priority"`
 	Type        taskType         `json:"type"`
-	Assignees   people           `json:"assignees" cli:"assignee"`
+	Assignees   assignees        `json:"assignees" cli:"assignee"`
 	Tags        []string         `json:"tags" cli:"tag" help:"New ones are created"`
 	Due         dueDate          `json:"due_date" cli:"due-date,due"`
 	Start       storedDate       `json:"start_date" help:"A date, like the due date"`
@@ -46,7 +46,8 @@ var taskCreate = def[taskCreateArgs]{
 
 func (a taskCreateArgs) request(ctx context.Context, c *call) (create clickup.TaskCreate, err error) {
 	create = clickup.TaskCreate{
-		Name: a.Name, Markdown: a.Description, Priority: clickup.Priority(a.Priority), TypeID: a.Type.ID, Assignees: a.Assignees.ids(),
+		Name: a.Name, Markdown: a.Description, Priority: clickup.Priority(a.Priority), TypeID: a.Type.ID,
+		Assignees: a.Assignees.ids(), GroupAssignees: a.Assignees.groupIDs(),
 		DueDate: a.Due.at(), DueDateTime: a.Due.HasTime, StartDate: a.Start.at(), StartDateTime: a.Start.HasTime,
 		TimeEstimate: clickup.Duration(a.Estimate), Points: a.Points, Parent: a.Parent.Ref, Archived: a.Archived,
 	}
@@ -84,8 +85,8 @@ type taskUpdateArgs struct {
 	Description  *string          `json:"description" clear:"" file:"" help:"Markdown; replaces it all"`
 	Append       string           `json:"append_description" file:"" help:"Markdown to add at the end"`
 	Type         taskType         `json:"type"`
-	AddAssignees people           `json:"add_assignees" cli:"add-assignee"`
-	RemAssignees people           `json:"rem_assignees" cli:"rem-assignee" help:"People to unassign"`
+	AddAssignees assignees        `json:"add_assignees" cli:"add-assignee"`
+	RemAssignees assignees        `json:"rem_assignees" cli:"rem-assignee" help:"Whom to unassign"`
 	AddTags      []string         `json:"add_tags" cli:"add-tag" help:"New ones are created"`
 	RemTags      []string         `json:"rem_tags" cli:"rem-tag" help:"Tags to take off"`
 	Due          *dueDate         `json:"due_date" clear:"" cli:"due-date,due"`
@@ -157,7 +158,8 @@ func (a taskUpdateArgs) update() clickup.TaskUpdate {
 	update := clickup.TaskUpdate{
 		Name: clickup.SetIf(a.Name), Markdown: clickup.SetIf(a.Description), Points: clickup.SetIf(a.Points), Archived: clickup.SetIf(a.Archived),
 		Priority: clickup.SetIf((*clickup.Priority)(a.Priority)), TimeEstimate: clickup.SetIf((*clickup.Duration)(a.Estimate)),
-		Assignees: clickup.Change[int64]{Add: a.AddAssignees.ids(), Remove: a.RemAssignees.ids()},
+		Assignees:      clickup.Change[int64]{Add: a.AddAssignees.ids(), Remove: a.RemAssignees.ids()},
+		GroupAssignees: clickup.Change[string]{Add: a.AddAssignees.groupIDs(), Remove: a.RemAssignees.groupIDs()},
 	}
 	if a.Due != nil {
 		update.DueDate, update.DueDateTime = a.Due.update()

@@ -3,6 +3,7 @@ package clickuptools
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/compact"
@@ -32,7 +33,9 @@ var templateList = def[templateListArgs]{
 		case "folder":
 			pager = templatePage(a.Workspace.ID, c.Templates.Folders)
 		}
-		return paged(ctx, pager, a.Walk())
+		result, err := paged(ctx, pager, a.Walk())
+		others := fmt.Sprintf("templates for lists (%s) and folders (%s)", tool.ArgWith(ctx, "kind", "list"), tool.ArgWith(ctx, "kind", "folder"))
+		return leavingOut(result, when(a.Kind == "", others)), err
 	},
 }
 

@@ -3,80 +3,67 @@ package clickuptools
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"strings"
+	"strconv"
+	"time"
 
 	"github.com/clickcrew/clickcrew/clickup"
+	"github.com/clickcrew/clickcrew/clickup/report"
+	"github.com/clickcrew/clickcrew/compact"
+	lengths "github.com/clickcrew/clickcrew/internal/duration"
 	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 )
 
 func timeTools() group {
 	return group{
-		timeList, timeGet, timeCurrent, timeCreate, timeUpdate, timeDelete, timeStart, timeStop,
+		timeList, timeReport, timeGet, timeCurrent, timeCreate, timeUpdate, timeDelete, timeStart, timeStop,
 		timeTags, timeAddTags, timeRemoveTags, timeRenameTag, timeHistory,
 	}
 }
 
 const (
-	timeColumns      = "id,task,duration,start,billable"
-	endedTimeColumns = "id,task,duration,start,end,billable"
+	timeColumns      = "id,task,duration,start,billable,time,running?"
+	endedTimeColumns = "id,task,duration,start,end,billable,time,running?"
 )
+
+// timeRow adds the duration in words. A running timer's is its whole minutes so far, where ClickUp sends a negative number.
+func (c *call) timeRow(ctx context.Context) func(clickup.TimeEntry) compact.Row {
+	return func(entry clickup.TimeEntry) compact.Row {
+		length := time.Duration(entry.Duration)
+		if entry.Running() {
+			length = entry.Elapsed(c.names.Now(ctx)).Truncate(time.Minute)
+		}
+		return compact.Row{JSON: entry.JSON(), Computed: []compact.Cell{
+			{Key: "duration", Text: strconv.FormatInt(length.Milliseconds(), 10)},
+			{Key: "time", Text: clockedTime(length)},
+			{Key: "running", Text: when(entry.Running(), "true")},
+		}}
+	}
+}
+
+// clockedTime writes tracked time to the second, since a timer's milliseconds mean nothing.
+func clockedTime(length time.Duration) string { return lengths.Format(length.Round(time.Second)) }
 
 type timeListArgs struct {
 	inWorkspace
-	From      pastDate   `json:"start_date"`
-	To        pastEnd    `json:"end_date" help:"Last day, in the same forms"`
-	Task      task       `json:"task_id" xor:"place" fallback:"task"`
-	List      list       `json:"list_id" xor:"place"`
-	Folder    folder     `json:"folder_id" xor:"place" mcp:"-"`
-	Space     space      `json:"space_id" xor:"place" mcp:"-"`
-	Assignees timeOwners `json:"assignee" help:"Whose: people, comma-separated"`
-}
-
-// timeOwners is people in one text, as ClickUp's own filter takes them.
-type timeOwners struct {
-	said
-	ids []int64
-}
-
-func (o *timeOwners) Resolve(ctx context.Context, c *call) error {
-	for name := range strings.FieldsFuncSeq(o.text, func(r rune) bool { return r == ',' }) {
-		id, err := c.names.Person(ctx, name)
-		if err != nil {
-			return err
-		}
-		o.ids = append(o.ids, id)
-	}
-	return nil
+	Task task `json:"task_id" xor:"place" fallback:"task"`
+	timeFilters
 }
 
 var timeList = def[timeListArgs]{
 	Name: "clickup_time_list", Group: "time", Class: tool.Read,
-	Description:    "List time entries: the hours tracked, by default your own of the last 30 days. Durations are ms.",
+	Description:    "List time entries, by default your own of the last 30 days. Durations are ms.",
 	Columns:        timeColumns + ",description?",
 	CommandColumns: timeColumns,
 	Run: func(ctx context.Context, c *call, a timeListArgs) (tool.Result, error) {
-		query := clickup.TimeEntryQuery{
-			Assignees: a.Assignees.ids, Task: a.Task.Ref, ListID: a.List.ID, FolderID: a.Folder.ID, SpaceID: a.Space.ID,
+		query, err := a.query(a.Task)
+		if err != nil {
+			return tool.Result{}, err
 		}
-		if !a.From.Time.IsZero() {
-			query.Start = a.From.Start()
-		}
-		if !a.To.Time.IsZero() {
-			query.End = a.To.End()
-			if query.End.Before(query.Start) {
-				return tool.Result{}, errors.New("the end date is before the start date: swap them")
-			}
-			if query.Start.IsZero() { // ClickUp would count its 30 days back from today
-				query.Start = query.End.AddDate(0, 0, -30)
-			}
-		}
-		result, err := many(c.TimeEntries.List(ctx, a.Workspace.ID, query))
-		if len(query.Assignees) > 1 {
-			result.Columns = []string{"user"}
-		}
-		return result, err
+		entries, refused, err := report.TimeEntries(ctx, c.TimeEntries, a.Workspace.ID, query)
+		result := rowsBy(c.timeRow(ctx), entries...)
+		result.Columns = columnsIf(map[string]bool{"user": len(query.Assignees) > 1})
+		return leavingOut(result, a.leftOut(ctx, c, refused)...), err
 	},
 }
 
@@ -91,13 +78,14 @@ var timeGet = def[timeEntryArgs]{
 	Columns:        endedTimeColumns + ",user?,description?,tags?",
 	CommandColumns: timeColumns + ",end?,user?,description?,tags?",
 	Run: func(ctx context.Context, c *call, a timeEntryArgs) (tool.Result, error) {
-		return one(c.TimeEntries.Get(ctx, a.Workspace.ID, a.ID, clickup.TimeEntryOptions{}))
+		entry, err := c.TimeEntries.Get(ctx, a.Workspace.ID, a.ID, clickup.TimeEntryOptions{})
+		return rowsBy(c.timeRow(ctx), entry), err
 	},
 }
 
 var timeCurrent = def[inWorkspace]{
 	Name: "clickup_time_current", Group: "time", Class: tool.Read,
-	Description: "Get your running timer. Its duration is negative.",
+	Description: "Get your running timer, with the time so far.",
 	Columns:     timeColumns,
 	Run: func(ctx context.Context, c *call, a inWorkspace) (tool.Result, error) {
 		entry, running, err := c.TimeEntries.Current(ctx, a.Workspace.ID, 0)
@@ -105,7 +93,7 @@ var timeCurrent = def[inWorkspace]{
 			tool.Notef(ctx, "No timer is running.")
 			return tool.Rows(), nil
 		}
-		return one(entry, err)
+		return rowsBy(c.timeRow(ctx), entry), err
 	},
 }
 
@@ -127,9 +115,10 @@ var timeCreate = def[timeCreateArgs]{
 	Description: "Log time already spent, as a new time entry. To track from now on use time_start.",
 	Columns:     timeColumns,
 	Run: func(ctx context.Context, c *call, a timeCreateArgs) (tool.Result, error) {
-		return one(c.TimeEntries.Create(ctx, a.Workspace.ID, clickup.TimeEntryCreate{
+		entry, err := c.TimeEntries.Create(ctx, a.Workspace.ID, clickup.TimeEntryCreate{
 			Start: a.Start.at(), Duration: clickup.Duration(a.Duration), Task: a.Task.Ref, Description: a.Description, Billable: a.Billable,
-		}))
+		})
+		return rowsBy(c.timeRow(ctx), entry), err
 	},
 }
 
@@ -147,10 +136,11 @@ var timeUpdate = def[timeUpdateArgs]{
 	Description: "Change a time entry's start, duration, description or whether it is billable.",
 	Columns:     timeColumns,
 	Run: func(ctx context.Context, c *call, a timeUpdateArgs) (tool.Result, error) {
-		return one(c.TimeEntries.Update(ctx, a.Workspace.ID, a.ID, clickup.TimeEntryUpdate{
+		entry, err := c.TimeEntries.Update(ctx, a.Workspace.ID, a.ID, clickup.TimeEntryUpdate{
 			Start: a.Start.optional().change(), End: a.End.optional().change(), Duration: clickup.SetIf((*clickup.Duration)(a.Duration)),
 			Description: clickup.SetIf(a.Description), Billable: clickup.SetIf(a.Billable),
-		}))
+		})
+		return rowsBy(c.timeRow(ctx), entry), err
 	},
 }
 
@@ -168,7 +158,8 @@ var timeStart = def[timerArgs]{
 	Description: "Start your timer now, to track time on a task or on none.",
 	Columns:     timeColumns,
 	Run: func(ctx context.Context, c *call, a timerArgs) (tool.Result, error) {
-		return one(c.TimeEntries.Start(ctx, a.Workspace.ID, clickup.Timer{Task: a.Task.Ref, Description: a.Description, Billable: a.Billable}))
+		entry, err := c.TimeEntries.Start(ctx, a.Workspace.ID, clickup.Timer{Task: a.Task.Ref, Description: a.Description, Billable: a.Billable})
+		return rowsBy(c.timeRow(ctx), entry), err
 	},
 }
 
@@ -178,7 +169,8 @@ var timeStop = def[inWorkspace]{
 	Columns:        endedTimeColumns,
 	CommandColumns: timeColumns,
 	Run: func(ctx context.Context, c *call, a inWorkspace) (tool.Result, error) {
-		return one(c.TimeEntries.Stop(ctx, a.Workspace.ID))
+		entry, err := c.TimeEntries.Stop(ctx, a.Workspace.ID)
+		return rowsBy(c.timeRow(ctx), entry), err
 	},
 }
 

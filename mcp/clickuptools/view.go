@@ -3,6 +3,7 @@ package clickuptools
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"github.com/clickcrew/clickcrew/clickup"
@@ -37,7 +38,7 @@ type viewListArgs struct {
 
 var viewList = def[viewListArgs]{
 	Name: "clickup_view_list", Group: "view", Class: tool.Read,
-	Description: "List the saved views of one space, folder or list, else of the workspace.",
+	Description: "List the views of one space, folder or list, else of the workspace.",
 	Columns:     viewColumns,
 	Run: func(ctx context.Context, c *call, a viewListArgs) (tool.Result, error) {
 		in := clickup.InWorkspace(a.Workspace.ID)
@@ -49,7 +50,9 @@ var viewList = def[viewListArgs]{
 		case a.List.given():
 			in = clickup.InList(a.List.ID)
 		}
-		return many(c.Views.List(ctx, in))
+		result, err := many(c.Views.List(ctx, in))
+		below := fmt.Sprintf("the views of the places inside it (%s, %s or %s)", tool.Arg(ctx, "space_id"), tool.Arg(ctx, "folder_id"), tool.Arg(ctx, "list_id"))
+		return leavingOut(result, when(!a.List.given(), below)), err
 	},
 }
 
@@ -60,7 +63,7 @@ type viewArgs struct {
 var viewGet = def[viewArgs]{
 	Name: "clickup_view_get", Group: "view", Class: tool.Read,
 	Description: "Get a view with its grouping and filters.",
-	Columns:     viewColumns + ",parent.id?,grouping.field?,sorting.fields?,filters.fields?,filters.search?",
+	Columns:     viewColumns + ",parent.id?,grouping.field?,sorting.fields?,filters.fields?,filters.search?,filters.show_closed?",
 	Run: func(ctx context.Context, c *call, a viewArgs) (tool.Result, error) {
 		return one(c.Views.Get(ctx, a.View.ID))
 	},
@@ -162,6 +165,13 @@ var viewTasks = def[viewTasksArgs]{
 	Columns:        taskColumns,
 	CommandColumns: "id,name,status,assignees",
 	Run: func(ctx context.Context, c *call, a viewTasksArgs) (tool.Result, error) {
-		return tool.Paged(ctx, c.Views.Tasks(a.View.ID), a.Walk(), c.taskRow(ctx)), nil
+		result := tool.Paged(ctx, c.Views.Tasks(a.View.ID), a.Walk(), c.taskRow(ctx))
+		result.Footnotes = func(fields []string) []string {
+			return []string{
+				leftOutNote(fmt.Sprintf("what the view hides, such as closed tasks (%s shows its filters)", tool.Name(ctx, "clickup_view_get"))),
+				lackingNote(ctx, fields, "description", "text_content", "markdown_description", "checklists", "attachments", "subtasks"),
+			}
+		}
+		return result, nil
 	},
 }

@@ -35,7 +35,7 @@ var webhookList = def[webhookListArgs]{
 		if !a.ShowSecrets {
 			hooks = each.Of(hooks, clickup.Webhook.WithoutSecret)
 		}
-		return rowsBy(webhookRow, limited(ctx, hooks, a.Limit)...), err
+		return leavingOut(rowsBy(webhookRow, limited(ctx, hooks, a.Limit)...), "other people's webhooks, which ClickUp lists only to them"), err
 	},
 }
 

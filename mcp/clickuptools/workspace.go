@@ -9,7 +9,9 @@ import (
 	"github.com/clickcrew/clickcrew/mcp/tool"
 )
 
-func workspaceTools() group { return group{workspaceList, workspaceSeats, workspacePlan} }
+func workspaceTools() group {
+	return group{workspaceList, workspaceTree, workspaceSeats, workspacePlan}
+}
 
 var workspaceList = def[struct{}]{
 	Name: "clickup_workspace_list", Group: "workspace", Class: tool.Read,

@@ -54,6 +54,7 @@ type args = map[string]any
 type answer struct {
 	text    string
 	notes   []string
+	images  []*sdk.ImageContent
 	isError bool
 }
 
@@ -63,13 +64,18 @@ func (a *agent) try(name string, arguments args) answer {
 	result, err := a.session.CallTool(a.t.Context(), &sdk.CallToolParams{Name: name, Arguments: arguments})
 	require.NoError(a.t, err)
 	var texts []string
+	var images []*sdk.ImageContent
 	for _, block := range result.Content {
-		texts = append(texts, block.(*sdk.TextContent).Text)
+		if image, ok := block.(*sdk.ImageContent); ok {
+			images = append(images, image)
+		} else {
+			texts = append(texts, block.(*sdk.TextContent).Text)
+		}
 	}
 	if !result.IsError {
 		exercised.tool(name)
 	}
-	return answer{texts[0], texts[1:], result.IsError}
+	return answer{texts[0], texts[1:], images, result.IsError}
 }
 
 // call calls a tool that must succeed, and returns its result.

@@ -62,7 +62,7 @@ func TestListsNeedAFolderOrASpaceAndTheFolderWins(t *testing.T) {
 
 	both := a.try("clickup_list_list", args{"folder_id": clickuptest.FolderID, "space_id": clickuptest.SpaceID})
 	require.Equal(t, u.rows("list", "list", "--folder", clickuptest.FolderID), decode[[]record](t, both.text))
-	require.Contains(t, only(t, both.notes), "the folder was used")
+	require.Contains(t, both.notes[0], "the folder was used")
 }
 
 func TestATaskInASecondList(t *testing.T) {

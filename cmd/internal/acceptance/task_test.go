@@ -35,9 +35,10 @@ func TestTaskGetShowsWhatIsSet(t *testing.T) {
 	item := u.stored("/v2/task/"+clickuptest.TaskID, "checklists.0.items.0.id").(string)
 	for key, want := range map[string]string{
 		"id": clickuptest.TaskID, "custom_id": "ENG-1", "status": "in progress", "priority": "urgent", "assignees": clickuptest.UserName,
-		"type": "Bug", "list": "Sprint 12", "tags": "auth, backend", "estimate": "4 h", "blocks": clickuptest.BlockedTaskID,
+		"type": "Bug", "list": "Sprint 12", "tags": "auth, backend", "estimate": "4 h",
+		"blocks":        "ENG-3 [to do] Release version 2.4 (" + clickuptest.BlockedTaskID + ")",
 		"custom_fields": "Severity: Critical\nCustomers affected: 42\nComponents: API, Web",
-		"subtasks":      "[to do] Add a regression test for session refresh (" + clickuptest.SubtaskID + ")",
+		"subtasks":      "ENG-2 [to do] Add a regression test for session refresh (" + clickuptest.SubtaskID + ")",
 		"attachments":   "login-error.png", "description": u.task(clickuptest.TaskID).Description,
 	} {
 		assert.Equal(t, want, got[key], key)
@@ -46,7 +47,7 @@ func TestTaskGetShowsWhatIsSet(t *testing.T) {
 	assert.Equal(t, got, u.row("task", "get", "ENG-1", "--subtasks"))
 
 	bare := a.row("clickup_task_get", args{"task_id": clickuptest.BlockedTaskID})
-	assert.Equal(t, clickuptest.TaskID, bare["waits_on"])
+	assert.Equal(t, "ENG-1 [in progress] Fix login timeout with SSO (86a000001)", bare["waits_on"])
 	for _, unset := range []string{"tags", "estimate", "custom_fields", "checklists", "blocks", "archived", "due_time", "points"} {
 		assert.NotContains(t, bare, unset)
 	}
@@ -142,7 +143,7 @@ func TestTaskLinks(t *testing.T) {
 	assert.Contains(t, a.message("clickup_task_link", args{"task_id": "ENG-1", "links_to": clickuptest.DoneTaskID})["data"], clickuptest.DoneTaskID)
 	u.run("task", "link", "ENG-4", "ENG-1")
 	assert.Len(t, u.stored("/v2/task/"+clickuptest.TaskID, "linked_tasks"), 2)
-	assert.Equal(t, clickuptest.DoneTaskID+", "+clickuptest.OverdueTaskID, u.row("task", "get", "ENG-1")["links"])
+	assert.Equal(t, "ENG-5 [done] Write the migration guide (86a000005)\nENG-4 [to do] Rotate the staging credentials (86a000004)", u.row("task", "get", "ENG-1")["links"])
 
 	a.message("clickup_task_unlink", args{"task_id": "ENG-1", "links_to": "ENG-4"})
 	u.run("task", "unlink", clickuptest.DoneTaskID, "ENG-1")

@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -50,6 +51,7 @@ func (a *App) openSession() (clickuptools.Session, error) {
 		Client: client,
 		Names:  resolve.New(client, names),
 		Open:   func(path string) (io.ReadCloser, error) { return os.Open(a.Path(path)) },
+		Save:   func(file clickup.Download, to string) (string, error) { return file.Save(a.Path(cmp.Or(to, "."))) },
 		Ledger: a.Ledger,
 	}, nil
 }

@@ -164,11 +164,8 @@ func (h *handler) serve(w http.ResponseWriter, r *http.Request) *refusal {
 	client := &peer{catalogue: h.catalogueFor(accessOf(caller, seen.Grant)), gone: r.Context(), caller: &caller}
 	client.gemini.Store(recogniseGemini(w, r, body))
 	r = r.WithContext(tool.WithCaller(context.WithValue(r.Context(), peerKey{}, client), seen))
-	body, wrapped := wrapNumbers(body)
-	if wrapped {
-		w = unwrappingWriter{w}
-	}
-	r.Body = io.NopCloser(bytes.NewReader(body))
+	w = outgoingWriter{w}
+	r.Body = io.NopCloser(bytes.NewReader(wrapNumbers(body)))
 	r.Header = r.Header.Clone()
 	r.Header.Set("Accept", "application/json, text/event-stream") // the SDK insists on both
 	// A client that never reads its answer must not keep its slot.

@@ -17,7 +17,7 @@ func decodeMessage(text []byte) (jsonrpc.Message, *jsonrpc.Error) {
 	if !json.Valid(text) {
 		return nil, &jsonrpc.Error{Code: jsonrpc.CodeParseError, Message: fmt.Sprintf("Parse error: %v", json.Unmarshal(text, new(any)))}
 	}
-	text, _ = wrapNumbers(text)
+	text = wrapNumbers(text)
 	message, err := jsonrpc.DecodeMessage(text)
 	if err == nil {
 		return message, nil

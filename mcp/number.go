@@ -2,7 +2,6 @@ package mcp
 
 import (
 	"bytes"
-	"net/http"
 	"regexp"
 	"strings"
 
@@ -15,9 +14,9 @@ const numberPrefix = `"\u0000number:`
 
 var wrappedNumber = regexp.MustCompile(regexp.QuoteMeta(numberPrefix) + `([-+.0-9eE]+)"`)
 
-// wrapNumbers turns the ids in a message that a float would change into strings. It reports whether there were any.
-func wrapNumbers(message []byte) (_ []byte, wrapped bool) {
-	text := string(message)
+// wrapNumbers turns the ids in a message that a float would change into strings.
+func wrapNumbers(message []byte) []byte {
+	text, wrapped := string(message), false
 	for _, path := range [][]string{{"id"}, {"params", "requestId"}, {"params", "_meta", "progressToken"}} {
 		s, found := jsonscan.New(text), true
 		for _, key := range path {
@@ -32,9 +31,9 @@ func wrapNumbers(message []byte) (_ []byte, wrapped bool) {
 		}
 	}
 	if !wrapped {
-		return message, false
+		return message
 	}
-	return []byte(text), true
+	return []byte(text)
 }
 
 func changesAsFloat(value string) bool {
@@ -50,16 +49,3 @@ func unwrapNumbers(message []byte) []byte {
 	}
 	return wrappedNumber.ReplaceAll(message, []byte("$1"))
 }
-
-// unwrappingWriter applies [unwrapNumbers] to an HTTP answer. The SDK writes each message in one piece.
-type unwrappingWriter struct{ http.ResponseWriter }
-
-func (w unwrappingWriter) Write(p []byte) (int, error) {
-	if _, err := w.ResponseWriter.Write(unwrapNumbers(p)); err != nil {
-		return 0, err
-	}
-	return len(p), nil
-}
-
-// Unwrap lets the SDK flush a stream.
-func (w unwrappingWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }

@@ -175,7 +175,7 @@ func (c *lineConn) Write(_ context.Context, message jsonrpc.Message) error {
 	if err != nil {
 		return err
 	}
-	return c.writeLine(unwrapNumbers(line))
+	return c.writeLine(outgoing(line))
 }
 
 func (c *lineConn) stateOf(id jsonrpc.ID) callState {

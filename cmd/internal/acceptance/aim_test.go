@@ -45,7 +45,7 @@ func TestAFieldGivenTwiceIsCollectedOrRefused(t *testing.T) {
 		assert.Contains(t, u.fails(1, append(command, "--custom-field", "Severity=High", "--custom-field", "severity=Low")...), "given twice")
 		require.Empty(t, u.writes())
 
-		id := u.row(append(command, "--custom-field", "Components=API", "--custom-field", "Components=Web",
+		id := u.row(append(command, "--fields", "id", "--custom-field", "Components=API", "--custom-field", "Components=Web",
 			"--custom-field", "Owners=me", "--custom-field", "Owners=Sam Chen")...)["id"]
 		task, _ := u.clickup.Task(id)
 		assert.Equal(t, []string{"API", "Web"}, task.Fields["Components"], command)
@@ -99,7 +99,7 @@ func TestAnyIDMayBeACustomOne(t *testing.T) {
 	for typed, custom := range map[string]string{"BUG-12": "BUG-12", "ops-12": "OPS-12", "PROJ123": "PROJ123"} {
 		id := u.clickup.AddTask(clickuptest.SprintListID, clickuptest.Task{Name: "Job", CustomID: custom})
 		assert.Equal(t, id, u.row("task", "get", typed)["id"])
-		assert.Equal(t, id, u.row("work", "get-task", typed)["id"])
+		assert.Equal(t, id, u.row("work", "get-task", typed, "--fields", "id")["id"])
 	}
 	assert.Regexp(t, `^Error: task BUG-99 was not found`, u.fails(3, "task", "get", "BUG-99"))
 }

@@ -1,6 +1,7 @@
 package clickup
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -159,7 +160,7 @@ func (r request) isProvedBy(reply []byte) bool {
 		key = "id"
 	}
 	if key == "" {
-		return true
+		return r.method != http.MethodPut || string(bytes.Join(bytes.Fields(reply), nil)) != "{}"
 	}
 	// The key may stand beside the value, as in {"id": …, "list": {…}}.
 	for _, s := range []*jsonscan.Scanner{r.reply.find(string(reply)), jsonscan.New(string(reply))} {

@@ -2,7 +2,6 @@ package clickup
 
 import (
 	"context"
-	"strings"
 	"time"
 )
 
@@ -103,9 +102,6 @@ func (s TaskService) Update(ctx context.Context, task TaskRef, update TaskUpdate
 	r := s.c.put("/v2/task/{task_id}", task).aboutAny(update.Parent).fail(update.Priority.value.check())
 	r = r.fail(oneText(update.Description.value, update.Markdown.value))
 	now, err := fetch[Task](ctx, r.changes(update.asClickUpClears()))
-	if err == nil && strings.Trim(now.text, "{} \n") == "" {
-		err = r.unreadable(errNoProof)
-	}
 	if err != nil {
 		return now, err
 	}

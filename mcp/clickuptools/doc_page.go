@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/clickcrew/clickcrew/clickup"
+	"github.com/clickcrew/clickcrew/internal/match"
 	"github.com/clickcrew/clickcrew/internal/paragraph"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 )
@@ -136,6 +137,9 @@ var docEditPage = def[docEditPageArgs]{
 		}
 		if adds && a.Content != nil && !paragraph.Arrived("", *a.Content, page.Content) {
 			return tool.Result{}, fmt.Errorf("%w: the text is missing from page %s. Read the page, and add the text again if it is still missing", clickup.ErrIgnored, pageID)
+		}
+		if a.Name != nil && match.Fold(page.Name) != match.Fold(*a.Name) {
+			return tool.Result{}, &clickup.IgnoredError{Kind: "page", ID: pageID, Fields: []string{"name"}}
 		}
 		return one(page, nil)
 	}),

@@ -104,7 +104,7 @@ func (p *Param) weigh(value string) weight {
 		return null
 	case p.verbatim && p.Type == "string":
 		return full
-	case value == `""`:
+	case value == `""`, !p.Required && isBlank(value):
 		return empty
 	case indirect(p.field.Type) == reflect.TypeFor[Value]():
 		return full
@@ -121,6 +121,11 @@ func (p *Param) weigh(value string) weight {
 		return empty
 	}
 	return zero
+}
+
+// isBlank is true of a JSON string that holds only space, which some models send for "nothing".
+func isBlank(value string) bool {
+	return strings.HasPrefix(value, `"`) && strings.TrimSpace(jsonscan.Text(value)) == ""
 }
 
 func isZero(word string) bool {

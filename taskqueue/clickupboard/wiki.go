@@ -231,5 +231,8 @@ func (b *Board) UpdatePage(ctx context.Context, pageID string, update taskqueue.
 	if change.Mode == clickup.EditAppend && !paragraph.Arrived(before, update.Append, page.Content) {
 		return taskqueue.Page{}, fmt.Errorf("%w: the text is missing from page %s. Read the page, and append again if it is still missing", clickup.ErrIgnored, pageID)
 	}
+	if update.Title != nil && match.Fold(page.Name) != match.Fold(*update.Title) {
+		return taskqueue.Page{}, &clickup.IgnoredError{Kind: "page", ID: pageID, Fields: []string{"title"}}
+	}
 	return w.page(page), nil
 }

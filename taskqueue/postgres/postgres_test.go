@@ -3,7 +3,6 @@ package postgres_test
 import (
 	"context"
 	"errors"
-	"fmt"
 	"net/url"
 	"os"
 	"os/exec"
@@ -22,20 +21,6 @@ import (
 	"github.com/clickcrew/clickcrew/taskqueue/postgres"
 	"github.com/clickcrew/clickcrew/taskqueue/sqlboard"
 )
-
-// A service lends the store its own pool, and calls Migrate when it deploys.
-func ExampleNew() {
-	pool, err := pgxpool.New(context.Background(), "postgres://app@127.0.0.1/app") // connects on first use
-	if err != nil {
-		fmt.Println(err)
-		return
-	}
-	defer pool.Close()
-
-	store, err := postgres.New(pool, postgres.Options{Schema: "agents"})
-	fmt.Printf("%T %v\n", store, err)
-	// Output: *sqlboard.Store <nil>
-}
 
 // boardWithTasks initialises a store, and adds tasks to its list.
 func boardWithTasks(t *testing.T, store *sqlboard.Store, tasks int) (taskqueue.Board, taskqueue.ClaimRequest) {

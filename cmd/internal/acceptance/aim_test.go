@@ -3,6 +3,7 @@ package acceptance
 import (
 	"fmt"
 	"net/http"
+	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -134,4 +135,55 @@ func TestDeletingADocPage(t *testing.T) {
 	u.gone(page + id)
 	u.agent().message("clickup_doc_delete_page", args{"doc_id": clickuptest.DocID, "page_id": clickuptest.PageID})
 	u.gone(page + clickuptest.PageID)
+}
+
+func TestNoWriteTakesAnEmptyReplyForItsResult(t *testing.T) {
+	t.Parallel()
+	s := newStage(t)
+	a, creates := s.agent("--toolset", "api,work"), 0
+	for name, listed := range s.listedByName("--toolset", "api,work") {
+		if listed.Annotations.ReadOnlyHint {
+			continue
+		}
+		call, works := s.workingCall(a, name, decode[argumentSchema](t, string(listed.InputSchema)))
+		s.reset(name)
+		for _, method := range []string{http.MethodPost, http.MethodPut} {
+			s.clickup.Fail(clickuptest.Fault{Method: method, Times: -1, Status: http.StatusOK, Body: "{}"})
+		}
+		got := a.try(name, call)
+		assert.NotContains(t, got.text, `"id":"-"`, name)
+		// ClickUp's own answer to a new tag is {}.
+		if works && strings.HasSuffix(name, "_create") && name != "clickup_tag_create" {
+			creates++
+			assert.Contains(t, got.text, "the outcome is unknown", name)
+		}
+	}
+	assert.Greater(t, creates, 10)
+}
+
+func TestARenameThatClickUpIgnoresFails(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.clickup.Fail(clickuptest.Fault{Method: http.MethodPut, Times: -1, Status: http.StatusOK, Body: "{}"})
+	assert.Contains(t, u.fails(1, "doc", "edit-page", clickuptest.DocID, clickuptest.PageID, "--name", "Fresh"), "ignored")
+	assert.Contains(t, u.fails(1, "work", "update-wiki-page", "Onboarding", "--title", "Fresh"), "ignored")
+}
+
+func TestABoardWriteSaysTheFullNameThatItUsed(t *testing.T) {
+	t.Parallel()
+	u := newUser(t).with("CLICKUP_BACKEND=board")
+	u.run("board", "member", "add", "Sam Chen")
+	assert.Contains(t, u.try("board", "state", "add", "--list", "Agent", "Review", "--category", "in_progress").stderr, `"Agent queue"`)
+	assert.Contains(t, u.try("--as", "Sam", "work", "create-task", "--list", "AQ", "--title", "Job").stderr, "Sam Chen")
+	assert.Contains(t, u.try("token", "create", "--name", "sam", "--as", "@Sam", "-q").stderr, "Sam Chen")
+}
+
+func TestACommandsErrorDoesNotRepeatALongInput(t *testing.T) {
+	t.Parallel()
+	u, long := newUser(t), strings.Repeat("z", 5000)
+	for _, line := range [][]string{{"task", "get", long}, {"task", long}, {"task", "get", "--" + long}, {"--output", "json", "task", "get", long}} {
+		got := u.try(line...)
+		assert.NotZero(t, got.code)
+		assert.LessOrEqual(t, strings.Count(got.stderr, "zzzz")*4, 200, got.stderr)
+	}
 }

@@ -123,7 +123,8 @@ func TestEveryArgumentThatClearNamesCanBeCleared(t *testing.T) {
 		}
 		call, works := s.workingCall(a, name, schema)
 		for _, argument := range schema.Properties["clear"].Items.Enum {
-			if _, given := call[argument]; given || !works {
+			// A key result's note is sent with every update, empty unless it is given.
+			if _, given := call[argument]; given || !works || name == "clickup_goal_update_kr" && argument == "note" {
 				continue
 			}
 			filled, _ := withFiller(call, schema)
@@ -150,6 +151,9 @@ func TestFillerKeepsATasksData(t *testing.T) {
 		require.Equal(t, []string{`Empty values were taken as unused, so these were kept: description, due, estimate. To empty one, name it in clear, as in clear: ["description"].`}, got.notes)
 		require.Equal(t, []bool{true, true, true}, state())
 		require.Equal(t, []string{"New"}, a.work().titles(args{"list": "Jobs", "limit": 0}))
+
+		a.try("update_task", args{"task": key, "title": "New", "description": " ", "due": " ", "state": " "})
+		require.Equal(t, []bool{true, true, true}, state())
 
 		a.call("update_task", args{"task": key, "title": "Newer", "estimate": ""})
 		require.Equal(t, []bool{true, true, false}, state())

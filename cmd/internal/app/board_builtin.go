@@ -27,7 +27,7 @@ func (a *App) Actor(ctx context.Context) (sqlboard.Actor, error) {
 	if err != nil {
 		return sqlboard.Actor{}, err
 	}
-	member, err := people(members).Find(a.Flags.As)
+	member, err := people(members).Choose(ctx, a.Flags.As)
 	if err != nil {
 		return sqlboard.Actor{}, fmt.Errorf("--as: %w", err)
 	}
@@ -47,7 +47,7 @@ func (a *App) boardWorkspace(ctx context.Context, store *sqlboard.Store) (sqlboa
 	}
 	return match.Set[sqlboard.Workspace]{Kind: "workspace of the board", Items: all, Describe: func(w sqlboard.Workspace) match.Entry {
 		return match.Entry{ID: w.ID, Name: w.Name}
-	}}.Find(name)
+	}}.Choose(ctx, name)
 }
 
 // membersOf asks as the workspace's owner, since an AI teammate may not.

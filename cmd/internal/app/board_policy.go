@@ -96,9 +96,7 @@ func (a *App) trustedCreators(ctx context.Context, board taskqueue.Directory, me
 }
 
 func people(members []taskqueue.Person) match.Set[taskqueue.Person] {
-	return match.Set[taskqueue.Person]{Kind: "member", Items: members, Describe: func(p taskqueue.Person) match.Entry {
-		return match.Entry{ID: p.ID, Name: p.Name, Aliases: []string{p.Email}}
-	}}
+	return match.People("member", members, func(p taskqueue.Person) (id, name, email string) { return p.ID, p.Name, p.Email })
 }
 
 // confine returns the ids of the visible lists that every confinement names, or nil if there is no confinement.

@@ -54,7 +54,7 @@ func find(ctx context.Context, noun string, among []match.Entry, name string) (m
 	if tool.ClassOf(ctx) == tool.Destructive {
 		return set.Exact(name)
 	}
-	return set.Find(name)
+	return set.Choose(ctx, name)
 }
 
 func entries[T any](items []T, entry func(T) match.Entry) []match.Entry {
@@ -90,9 +90,7 @@ func (taskType) noun() string    { return "type" }
 
 func (member) all(ctx context.Context, b admin) ([]match.Entry, error) {
 	people, err := b.Members(ctx)
-	return entries(people, func(p taskqueue.Person) match.Entry {
-		return match.Entry{ID: p.ID, Name: p.Name, Aliases: []string{p.Email}}
-	}), err
+	return entries(people, func(p taskqueue.Person) match.Entry { return match.Person(p.ID, p.Name, p.Email) }), err
 }
 
 func (placeholder) all(ctx context.Context, b admin) ([]match.Entry, error) {

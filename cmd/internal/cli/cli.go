@@ -33,7 +33,7 @@ func Main(name string) {
 func Run(ctx context.Context, process app.Process, args []string) int {
 	a := app.New(process)
 	err := run(ctx, a, append([]string{}, args...))
-	return report(ctx, a, cmp.Or(err, a.Close()))
+	return report(ctx, a, args, cmp.Or(err, a.Close()))
 }
 
 func run(ctx context.Context, a *app.App, args []string) error {

@@ -10,6 +10,7 @@ import (
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/cmd/internal/app"
 	"github.com/clickcrew/clickcrew/compact"
+	"github.com/clickcrew/clickcrew/internal/clip"
 	"github.com/clickcrew/clickcrew/internal/match"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 	"github.com/clickcrew/clickcrew/taskqueue"
@@ -42,19 +43,19 @@ func exitCode(ctx context.Context, err error) int {
 	return exitFailed
 }
 
-// report writes an error to stderr, and returns the exit code.
-func report(ctx context.Context, a *app.App, err error) int {
+// report writes an error to stderr, with any long argument in it shortened, and returns the exit code.
+func report(ctx context.Context, a *app.App, args []string, err error) int {
 	if err == nil || readerLeft(err) {
 		return 0
 	}
-	code, hint := exitCode(ctx, err), tool.Hint(err)
+	code, message, hint := exitCode(ctx, err), clip.Input(err.Error(), args), tool.Hint(err)
 	if a.Flags.Format == compact.JSON {
 		reply := struct {
 			Error    bool    `json:"error"`
 			ExitCode int     `json:"exit_code"`
 			Hint     *string `json:"hint"`
 			Message  string  `json:"message"`
-		}{Error: true, ExitCode: code, Message: err.Error()}
+		}{Error: true, ExitCode: code, Message: message}
 		if hint != "" {
 			reply.Hint = &hint
 		}
@@ -62,7 +63,7 @@ func report(ctx context.Context, a *app.App, err error) int {
 		a.Notef("%s", text)
 		return code
 	}
-	a.Notef("Error: %v", err)
+	a.Notef("Error: %s", message)
 	if refusal, ok := errors.AsType[*clickup.Error](err); ok {
 		a.Notef("  Status: %d", refusal.Status)
 	}

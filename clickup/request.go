@@ -160,7 +160,7 @@ func (r request) isProvedBy(reply []byte) bool {
 		key = "id"
 	}
 	if key == "" {
-		return r.method != http.MethodPut || string(bytes.Join(bytes.Fields(reply), nil)) != "{}"
+		return r.method != http.MethodPut || !saysNothing(reply)
 	}
 	// The key may stand beside the value, as in {"id": …, "list": {…}}.
 	for _, s := range []*jsonscan.Scanner{r.reply.find(string(reply)), jsonscan.New(string(reply))} {
@@ -169,6 +169,11 @@ func (r request) isProvedBy(reply []byte) bool {
 		}
 	}
 	return false
+}
+
+func saysNothing(reply []byte) bool {
+	inside := bytes.Trim(reply, "{} \t\r\n")
+	return len(inside) == 0 || string(inside) == "null"
 }
 
 // repeat overrides the rule that any method but POST is harmless to send twice.

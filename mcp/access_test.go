@@ -21,7 +21,9 @@ func TestAConfinedTokenHasOnlyTheToolsThatKeepToLists(t *testing.T) {
 	for _, discover := range []bool{false, true} {
 		config := mcp.Config{Tools: append(sampleTools(), keeps), Discover: discover}
 		handler := newHandler(t, config, mcp.HTTPConfig{Authenticator: mcp.TokenAuthenticator(tokens, token.ClickUp)})
-		ask := func(request string) message { return parse(t, post(t.Context(), handler, request, header).Body.String()) }
+		ask := func(request string) message {
+			return parse(t, post(t.Context(), handler, request, header).Body.String())
+		}
 
 		assert.False(t, ask(callOf(1, "task_get", `{}`)).Result.IsError)
 		assert.Contains(t, ask(callOf(1, "note_get", `{}`)).texts()[0], "confined to some lists")

@@ -71,7 +71,7 @@ func (c *Client) request(method, template string, ids []any) request {
 
 // naming notes something that ClickUp may fail to find.
 func (r request) naming(kind, id string) request {
-	if subject := fmt.Sprintf("%s %.200s", kind, id); !slices.Contains(r.subjects, subject) {
+	if subject := fmt.Sprintf("%s %s", kind, id); !slices.Contains(r.subjects, subject) {
 		r.subjects = append(slices.Clip(r.subjects), subject)
 	}
 	return r

@@ -3,6 +3,7 @@ package plan
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -154,11 +155,11 @@ func wholeOrAmong[T any](ctx context.Context, kind Kind, set match.Set[T], other
 
 func (n *names) placeholderIDs(several []string) []string {
 	return all(n, several, once(n, KindPlaceholder, func(name string) (string, error) {
-		if len(n.list.Placeholders) == 0 {
-			return name, nil // the board refuses it, and knows how placeholders are set up
-		}
 		active := slices.DeleteFunc(slices.Clone(n.list.Placeholders), func(p taskqueue.Placeholder) bool { return p.Archived })
 		placeholder, err := choose(n.ctx, KindPlaceholder, placeholderSet("active placeholder", active), name)
+		if len(n.list.Placeholders) == 0 {
+			return "", fmt.Errorf(`%w; in ClickUp they are the options of a custom field of the type Labels named "Placeholders"`, err)
+		}
 		return placeholder.ID, err
 	}))
 }

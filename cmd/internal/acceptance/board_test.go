@@ -63,7 +63,7 @@ func TestBoardAccess(t *testing.T) {
 	require.Contains(t, column(u.rows("board", "wiki", "list"), "members"), "Ada, Bo Berg")
 	require.Contains(t, u.fails(1, "board", "wiki", "access", "Secrets"), "--member or --everyone")
 
-	require.Contains(t, u.fails(1, "board", "member", "remove", "bo"), "choose from: Ada, Bo Berg, Builder")
+	require.Contains(t, u.fails(1, "board", "member", "remove", "bo"), "choose from: Ada <ada@example.com>, Bo Berg <bo@example.com>, Builder")
 	u.run("board", "member", "remove", "bo berg")
 	require.Equal(t, []string{"Ada", "Builder"}, column(u.rows("board", "member", "list"), "name"))
 }

@@ -53,7 +53,7 @@ func readOn(t *testing.T, limit Limit, result, part string) (whole string) {
 }
 
 func TestTheLongestTextIsCutFirstAndCanBeReadToItsEnd(t *testing.T) {
-	limit, long, medium, id := Limit{3000, true}, awkward(900), awkward(20), strings.Repeat("7", 400)
+	limit, long, medium, id := Limit{Characters: 3000, Repeatable: true}, awkward(900), awkward(20), strings.Repeat("7", 400)
 	result := fmt.Sprintf(`{"id":%q,"long":%s,"medium":%s,"n":9007199254740993}`, id, quote(long), quote(medium))
 	text, notes := limit.Fit(result)
 	within(t, limit, text, notes)
@@ -83,7 +83,7 @@ func TestALongListLosesItsLastItemsAndCanBeReadToItsEnd(t *testing.T) {
 	}
 	encoded, err := json.Marshal(rows)
 	require.NoError(t, err)
-	limit, result := Limit{2000, true}, `{"pages":`+string(encoded)+`,"next_cursor":"c"}`
+	limit, result := Limit{Characters: 2000, Repeatable: true}, `{"pages":`+string(encoded)+`,"next_cursor":"c"}`
 
 	text, notes := limit.Fit(result)
 	within(t, limit, text, notes)
@@ -99,7 +99,7 @@ func TestALongListLosesItsLastItemsAndCanBeReadToItsEnd(t *testing.T) {
 }
 
 func TestDenseRowsStayDense(t *testing.T) {
-	limit, long := Limit{1500, true}, awkward(300)
+	limit, long := Limit{Characters: 1500, Repeatable: true}, awkward(300)
 	result := "id\ttext\n1\t" + escapeCell(long) + "\n2\tshort\npagination: {}"
 	text, notes := limit.Fit(result)
 	within(t, limit, text, notes)
@@ -116,7 +116,7 @@ func TestAnObjectOfVeryManyKeysIsReadAsOneText(t *testing.T) {
 	}
 	encoded, err := json.Marshal(object)
 	require.NoError(t, err)
-	limit := Limit{600, true}
+	limit := Limit{Characters: 600, Repeatable: true}
 	text, notes := limit.Fit(string(encoded))
 	within(t, limit, text, notes)
 	assert.Equal(t, string(encoded), readOn(t, limit, string(encoded), decode[struct{ Text string }](t, text).Text))
@@ -163,7 +163,7 @@ func FuzzFit(f *testing.F) {
 		f.Add(seed, "abc-1")
 	}
 	f.Fuzz(func(t *testing.T, part, place string) {
-		limit, result := Limit{500, false}, "["+strings.Repeat(part+",", 200)+"0]"
+		limit, result := Limit{Characters: 500, Repeatable: false}, "["+strings.Repeat(part+",", 200)+"0]"
 		text, notes := limit.Fit(result)
 		within(t, limit, text, notes)
 		require.True(t, json.Valid([]byte(text)) || !json.Valid([]byte(result)))

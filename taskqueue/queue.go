@@ -68,6 +68,7 @@ var (
 	_ Asker     = (*Queue)(nil)
 	_ Inbox     = (*Queue)(nil)
 	_ Preparer  = (*Queue)(nil)
+	_ Remote    = (*Queue)(nil)
 )
 
 // NewQueue returns a Queue. It calls neither the tracker nor the ledger.

@@ -83,6 +83,7 @@ func (c *claimCall) claimReserved(ctx context.Context, e entry, previous instanc
 		c.cancelClaim(ctx, id, claimID, confirm)
 		return Claim{}, err
 	}
+	c.noteEvent(ctx, writeEvents(), e)
 	item.State, item.Assignees = marked.State, marked.Assignees
 	return Claim{ID: claimID, Task: item.Task, Attempt: e.Attempts, Expires: e.Deadline}, nil
 }

@@ -29,6 +29,9 @@ func ifRunBy(runner string, change func(e *entry, now time.Time)) func(*entry, t
 // if no earlier call has worked on it. On an error the job is left for the next call.
 func (c *call) runJob(ctx context.Context, e entry, item Item, fresh bool) (entry, error) {
 	ended, unsent, err := c.writeJob(ctx, e, item, fresh)
+	if err == nil {
+		c.noteJob(ctx, e, ended)
+	}
 	if err == nil || errors.Is(err, errOvertaken) {
 		return ended, err
 	}
@@ -162,7 +165,7 @@ func (s *listScan) repairOneJob(ctx context.Context) error {
 	if ration.Applies(ctx) {
 		return nil // a job cut short for want of a request would keep others from it
 	}
-	filed, err := s.filedEntries(ctx, s.listGroup(s.req.ListID))
+	filed, err := loadGroup[entry](ctx, s.ledger, s.listGroup(s.req.ListID))
 	if err != nil {
 		return err
 	}

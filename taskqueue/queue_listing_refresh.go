@@ -80,8 +80,11 @@ func (s *listScan) listingState(ctx context.Context, now time.Time, mustBeCurren
 	age := max(s.listingAge, rest)
 	recent := now.Sub(done.Touched) < listingBudgetShare*max(age, DefaultListingAge)
 	if ration.Applies(ctx) {
-		queues := time.Duration(max(len(s.shared.Queues), 1))
-		age, recent = max(age, queues*s.listing.requests()*rationedRequestTime), true
+		listings := time.Duration(max(len(s.shared.Queues), 1))
+		if !done.Whole {
+			listings *= 2 // the tasks in progress have a listing of their own
+		}
+		age, recent = max(age, listings*s.listing.requests()*rationedRequestTime), true
 	}
 	changed := s.ownWrite || done.Changes != s.shared.Changes
 	usable = s.sorted != nil && (s.listingIsCurrent() || recent && !mustBeCurrent)

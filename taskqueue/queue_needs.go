@@ -143,7 +143,7 @@ func (c *call) inboxLists(ctx context.Context) ([]string, error) {
 		return nil, err
 	}
 	for listID, used := range shared.Queues {
-		filed, err := c.filedEntries(ctx, c.listGroup(listID))
+		filed, err := loadGroup[entry](ctx, c.ledger, c.listGroup(listID))
 		if err != nil {
 			return nil, err
 		}

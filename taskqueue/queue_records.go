@@ -113,6 +113,22 @@ func loadRecord[T any](ctx context.Context, c *jsonLedger, key string) (T, error
 	return value, err
 }
 
+// loadGroup returns the values that are filed under a group, for reading only.
+func loadGroup[T any](ctx context.Context, c *jsonLedger, group string) ([]*T, error) {
+	records, err := c.Group(ctx, group)
+	if err != nil {
+		return nil, ledgerError(err)
+	}
+	values := make([]*T, len(records))
+	for i, record := range records {
+		values[i], err = decodeRecord[T](c, record)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return values, nil
+}
+
 // updateRecord applies change to the value under a key, atomically: if another
 // writer comes between, change runs again on what that one wrote. An error
 // from change is returned as it is, and nothing is stored.

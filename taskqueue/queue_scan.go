@@ -94,31 +94,15 @@ func (s *listScan) claimsFrom(c Category) bool {
 	return c == Todo || c == Backlog && s.req.IncludeBacklog
 }
 
-// filedEntries returns the entries in a group of the ledger, for reading only.
-func (q *Queue) filedEntries(ctx context.Context, group string) ([]*entry, error) {
-	records, err := q.ledger.Group(ctx, group)
-	if err != nil {
-		return nil, ledgerError(err)
-	}
-	entries := make([]*entry, len(records))
-	for i, record := range records {
-		entries[i], err = decodeRecord[entry](q.ledger, record)
-		if err != nil {
-			return nil, err
-		}
-	}
-	return entries, nil
-}
-
 // loadLedger reads what the ledger has for the list, and returns the list's entries.
 func (s *listScan) loadLedger(ctx context.Context) ([]*entry, error) {
 	group := s.listGroup(s.req.ListID)
-	filed, err := s.filedEntries(ctx, group)
+	filed, err := loadGroup[entry](ctx, s.ledger, group)
 	if err != nil {
 		return nil, err
 	}
 	if s.withStarted {
-		reviews, err := s.filedEntries(ctx, reviewGroup(group))
+		reviews, err := loadGroup[entry](ctx, s.ledger, reviewGroup(group))
 		if err != nil {
 			return nil, err
 		}

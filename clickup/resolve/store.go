@@ -3,11 +3,13 @@ package resolve
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/clickcrew/clickcrew/clickup"
+	"github.com/clickcrew/clickcrew/internal/ration"
 )
 
 // store is what all the views of a Resolver share: the replies it has, and those on their way.
@@ -135,7 +137,7 @@ func (src source[T]) fly(ctx context.Context, s *store, f *flight) (entry, error
 	defer func() { s.land(src.key, f, data) }()
 	reply, err := src.fetch(ctx)
 	if err != nil {
-		if ctx.Err() == nil {
+		if ctx.Err() == nil && !errors.Is(err, ration.ErrSpent) { // otherwise the failure is this caller's alone
 			f.err = err
 		}
 		return entry{}, err

@@ -56,6 +56,7 @@ var (
 	_ taskqueue.Asker     = (*Board)(nil)
 	_ taskqueue.Inbox     = (*Board)(nil)
 	_ taskqueue.Preparer  = (*Board)(nil)
+	_ taskqueue.Remote    = (*Board)(nil)
 )
 
 // New returns a Board. It makes no request and opens nothing, so one can be made for each call.

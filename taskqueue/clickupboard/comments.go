@@ -33,6 +33,7 @@ func (b *Board) AddComment(ctx context.Context, task, text string) (taskqueue.Co
 	if err != nil {
 		return taskqueue.Comment{}, err
 	}
+	_ = b.record(ctx, taskqueue.OwnWrite{Item: f.Item}) // only so that a console shows the comment soon
 	return taskqueue.Comment{ID: posted.ID, Author: me.Person, Text: text, Created: posted.Date.Time}, nil
 }
 

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/clickcrew/clickcrew/clickup"
@@ -17,11 +18,15 @@ const recordTime = 5 * time.Second
 
 // Wrote makes tasks that were created or changed with the client itself count at once, for all who share
 // the ledger. Give it ClickUp's replies. The board's own writes need no such call.
+//
+// It makes no request. If the resolver has not cached who the caller is, the result is [taskqueue.ErrBusy].
 func (b *Board) Wrote(ctx context.Context, tasks ...clickup.Task) error {
+	ctx = taskqueue.WithRation(ctx, func() bool { return false })
 	r, err := b.reader(ctx)
 	if err != nil {
 		return err
 	}
+	tasks = slices.DeleteFunc(slices.Clone(tasks), func(task clickup.Task) bool { return task.WorkspaceID != r.workspace.ID })
 	return b.record(ctx, each.Of(tasks, func(task clickup.Task) taskqueue.OwnWrite { return r.writeOf(ctx, task) })...)
 }
 

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"github.com/clickcrew/clickcrew/taskqueue"
 )
@@ -130,4 +131,22 @@ func (b *Board) Needs(ctx context.Context, query taskqueue.NeedQuery) (taskqueue
 // Decide implements [taskqueue.Inbox].
 func (b *Board) Decide(ctx context.Context, decision taskqueue.Decision) (taskqueue.Task, error) {
 	return queued(ctx, b, (*taskqueue.Queue).Decide, decision)
+}
+
+// RecentWrites implements [taskqueue.Remote].
+func (b *Board) RecentWrites(ctx context.Context) ([]taskqueue.Write, error) {
+	queue, err := b.queue(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return queue.RecentWrites(ctx)
+}
+
+// Completions implements [taskqueue.Browser], for the last 24 hours.
+func (b *Board) Completions(ctx context.Context, after time.Time, limit int) ([]taskqueue.Completion, error) {
+	queue, err := b.queue(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return queue.Completions(ctx, after, limit)
 }

@@ -73,7 +73,7 @@ var releaseTask = def[releaseArgs]{
 type askArgs struct {
 	aTask
 	Question string   `json:"question" required:"" file:"" help:"Say all that is needed to answer"`
-	Options  []string `json:"options" cli:"option" help:"Answers to suggest"`
+	Options  []string `json:"options" cli:"option,options" help:"Answers to suggest"`
 	ClaimID  string   `json:"claim_id" cli:"claim-id" help:"From the claim"`
 }
 

@@ -3,6 +3,7 @@ package queuetest
 import (
 	"strings"
 
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/taskqueue"
 )
 
@@ -41,7 +42,7 @@ func aQuestionEndsTheClaimAndWaits(f *fixture) {
 	got := f.get(task)
 	f.Equal(f.state("Todo"), got.State)
 	f.Empty(got.Assignees)
-	f.Equal(ids("Which colour?"), each(got.Detail.Questions, func(q taskqueue.Question) string { return q.Text + q.Answer }))
+	f.Equal(ids("Which colour?"), each.Of(got.Detail.Questions, func(q taskqueue.Question) string { return q.Text + q.Answer }))
 	for _, words := range []string{"Which colour?", "Teal", "@Author"} {
 		f.Equal(1, f.mentions(task, words), words)
 	}
@@ -65,7 +66,7 @@ func theNextClaimHasEveryAnswer(f *fixture) {
 	claim := f.claim()
 	f.Equal(2, claim.Attempt, "a question counts as no attempt")
 	questions := claim.Task.Detail.Questions
-	f.Equal(exchanges, each(questions, func(q taskqueue.Question) string { return q.Text + " " + q.Answer }))
+	f.Equal(exchanges, each.Of(questions, func(q taskqueue.Question) string { return q.Text + " " + q.Answer }))
 	f.Equal(person.member, questions[0].AnsweredBy.ID)
 	f.Equal(1, f.mentions(task, "Round"))
 }

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/taskqueue"
 )
 
@@ -53,7 +54,7 @@ func assignsAndMovesAndReturnsInFull(f *fixture) {
 		f.Equal(time.Hour, got.Estimate)
 		f.Equal("All about it", got.Detail.Description)
 		f.Equal(f.member, got.Detail.Creator.ID)
-		f.Equal(ids("Mind the gap"), each(got.Detail.Comments, func(c taskqueue.Comment) string { return c.Text }))
+		f.Equal(ids("Mind the gap"), each.Of(got.Detail.Comments, func(c taskqueue.Comment) string { return c.Text }))
 	}
 	f.Equal(taskqueue.Waiting{Held: 1}, f.waiting())
 }

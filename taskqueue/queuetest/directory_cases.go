@@ -3,6 +3,7 @@ package queuetest
 import (
 	"strings"
 
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/taskqueue"
 )
 
@@ -26,7 +27,7 @@ func meIsTheMember(f *fixture) {
 }
 
 func (f *fixture) listIDs() []string {
-	return each(must(f.board().Lists(f.ctx))(f), func(l taskqueue.List) string { return l.ID })
+	return each.Of(must(f.board().Lists(f.ctx))(f), func(l taskqueue.List) string { return l.ID })
 }
 
 func listsAreListed(f *fixture) {
@@ -47,10 +48,10 @@ func aListSaysWhatTasksCanUse(f *fixture) {
 
 	detail := f.detail()
 	f.Equal(ids("backlog:backlog", "todo:todo", "in progress:in_progress", "review:in_progress", "done:done", "cancelled:cancelled"),
-		each(detail.States, func(s taskqueue.State) string { return strings.ToLower(s.Name) + ":" + string(s.Category) }))
+		each.Of(detail.States, func(s taskqueue.State) string { return strings.ToLower(s.Name) + ":" + string(s.Category) }))
 	f.Equal(f.state("Done"), detail.CompleteTo)
 	f.Equal(ids("api"), detail.Labels)
-	f.ElementsMatch(ids("Task", "Milestone", "Approval", "Bug"), each(detail.Types, func(t taskqueue.TaskType) string { return t.Name }))
+	f.ElementsMatch(ids("Task", "Milestone", "Approval", "Bug"), each.Of(detail.Types, func(t taskqueue.TaskType) string { return t.Name }))
 	f.Equal(ids("Small", "Large"), f.field("Size").Options)
 	f.ElementsMatch(ids(f.member, bot), peopleIDs(detail.People))
 }

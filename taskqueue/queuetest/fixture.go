@@ -11,6 +11,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/taskqueue"
 )
 
@@ -196,19 +197,12 @@ func (f *fixture) mentions(task taskqueue.Task, text string) (n int) {
 	return n
 }
 
-func each[T any](items []T, of func(T) string) (all []string) {
-	for _, item := range items {
-		all = append(all, of(item))
-	}
-	return all
-}
-
 func peopleIDs(people []taskqueue.Person) []string {
-	return each(people, func(p taskqueue.Person) string { return p.ID })
+	return each.Of(people, func(p taskqueue.Person) string { return p.ID })
 }
 
 func refIDs(tasks []taskqueue.TaskRef) []string {
-	return each(tasks, func(t taskqueue.TaskRef) string { return t.ID })
+	return each.Of(tasks, func(t taskqueue.TaskRef) string { return t.ID })
 }
 
 func ids(ids ...string) []string { return ids }
@@ -238,5 +232,5 @@ func (f *fixture) finish(task taskqueue.Task, summary string) taskqueue.Task {
 }
 
 func titles(tasks []taskqueue.Task) []string {
-	return each(tasks, func(t taskqueue.Task) string { return t.Title })
+	return each.Of(tasks, func(t taskqueue.Task) string { return t.Title })
 }

@@ -1,6 +1,7 @@
 package queuetest
 
 import (
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/taskqueue"
 )
 
@@ -62,7 +63,7 @@ func listsEveryKindAcrossLists(f *fixture) {
 	page := f.needs(taskqueue.NeedQuery{})
 	f.False(page.More)
 	f.Equal(ids("question: Asked", "review: Reviewed", "review: Reviewed later", "approval: Approval", "parked: Parked", "overdue: Overdue"),
-		each(page.Needs, describe))
+		each.Of(page.Needs, describe))
 	asked, review, parked := page.Needs[0], page.Needs[1], page.Needs[4]
 	f.Equal(ids(question.ID, "Which colour?", f.list, f.member), ids(asked.ID, asked.Text, asked.ListID, asked.Who.ID))
 	f.Equal(ids("Crimson", "Teal"), asked.Options)
@@ -70,7 +71,7 @@ func listsEveryKindAcrossLists(f *fixture) {
 	f.Contains(parked.Text, "It broke")
 
 	limited := f.needs(taskqueue.NeedQuery{ListID: second, Limit: 1})
-	f.Equal(ids("review: Reviewed"), each(limited.Needs, describe))
+	f.Equal(ids("review: Reviewed"), each.Of(limited.Needs, describe))
 	f.True(limited.More)
 	confined := f.with(taskqueue.Policy{ListIDs: ids(second)})
 	f.Len(confined.needs(taskqueue.NeedQuery{}).Needs, 2)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/taskqueue"
 )
 
@@ -64,7 +65,7 @@ func cursorsReachEveryTask(f *fixture) {
 	for _, size := range []int{3, 3, 1} {
 		page := must(f.board().Tasks(f.ctx, query))(f)
 		f.Len(page.Tasks, size)
-		got = append(got, each(page.Tasks, func(t taskqueue.Task) string { return t.Title })...)
+		got = append(got, each.Of(page.Tasks, func(t taskqueue.Task) string { return t.Title })...)
 		query.Cursor = page.NextCursor
 	}
 	f.Empty(query.Cursor)

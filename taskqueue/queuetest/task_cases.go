@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/taskqueue"
 )
 
@@ -203,7 +204,7 @@ func recentCommentsComeInOrder(f *fixture) {
 		}
 	}
 	detail := f.get(task).Detail
-	got := each(detail.Comments, func(c taskqueue.Comment) string { return c.ID })
+	got := each.Of(detail.Comments, func(c taskqueue.Comment) string { return c.ID })
 	f.GreaterOrEqual(len(got), 10)
 	f.Equal(want[len(want)-len(got):], got)
 	f.Equal(len(got) < len(want), detail.OlderComments)

@@ -1,6 +1,9 @@
 package queuetest
 
-import "github.com/clickcrew/clickcrew/taskqueue"
+import (
+	"github.com/clickcrew/clickcrew/internal/each"
+	"github.com/clickcrew/clickcrew/taskqueue"
+)
 
 func wikiCases() cases {
 	return cases{
@@ -19,7 +22,7 @@ func (f *fixture) addPage(page taskqueue.NewPage) taskqueue.Page {
 func (f *fixture) page(id string) taskqueue.Page { return must(f.board().Page(f.ctx, id))(f) }
 
 func (f *fixture) findPages(query string) []string {
-	return each(must(f.board().Pages(f.ctx, query))(f), func(p taskqueue.Page) string { return p.Title })
+	return each.Of(must(f.board().Pages(f.ctx, query))(f), func(p taskqueue.Page) string { return p.Title })
 }
 
 func pagesFormATree(f *fixture) {

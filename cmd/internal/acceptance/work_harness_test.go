@@ -108,7 +108,7 @@ func (u *user) work() workCaller {
 		command := []string{"work", strings.ReplaceAll(name, "_", "-"), "--output", "json"}
 		for _, key := range slices.Sorted(maps.Keys(arguments)) {
 			flag := "--" + strings.ReplaceAll(key, "_", "-") + "="
-			if key == "task" || key == "page" {
+			if key == "task" && name != "claim_next_task" || key == "page" {
 				flag = ""
 			}
 			switch value := arguments[key].(type) {
@@ -205,6 +205,12 @@ type workResult struct {
 	AssignedToOthers             int        `json:"assigned_to_others"`
 	HeldTasks                    []workHold `json:"held_tasks"`
 
+	Replayed           bool
+	Questions, Reviews int
+	Answers            []struct{ Question, Answer string }
+	SentBack           string                 `json:"sent_back"`
+	OpenSubtasks       []struct{ Key string } `json:"open_subtasks"`
+
 	Page  workPage
 	Pages []workPage
 }
@@ -213,6 +219,7 @@ type workTask struct {
 	ID, Key, Title, Priority, Type, Estimate, Due string
 	State                                         lowered
 	Assignees, Placeholders, Labels               []string
+	Start, Why                                    string
 	Creator, Parent, Description                  string
 	CustomFields                                  []workField `json:"custom_fields"`
 	Subtasks, Blockers                            []struct{ Key string }

@@ -119,7 +119,7 @@ func TestOnlyTheTasksOfTrustedCreatorsAreClaimed(t *testing.T) {
 func TestBadQueueSettingsAreNamed(t *testing.T) {
 	t.Parallel()
 	c := crew{user: boardOwner(t)}
-	for key, value := range map[string]string{"queue.lease": `"0"`, "queue.backoff": `"soon"`, "queue.max_attempts": "-1"} {
+	for key, value := range map[string]string{"queue.lease": `"0"`, "queue.backoff": `"soon"`, "queue.max_attempts": "-1", "queue.parents": `"first"`} {
 		c.configure(key + " = " + value)
 		require.Contains(t, c.fails(1, "work", "claim-next-task", "--list", "AQ"), key)
 	}

@@ -130,7 +130,7 @@ func TestWorkGoesOnFromAReleasedBoard(t *testing.T) {
 		assert.Equal(t, []int{0, 1, 1, 1}, []int{status.Ready, status.Blocked, status.Held, status.Parked})
 		assert.Nil(t, work.do("claim_next_task", queue).Task)
 
-		replayed := work.do("claim_next_task", args{"list": "AQ", "request_id": "first"})
+		replayed := work.do("claim_next_task", args{"list": "AQ", "agent": "builder", "request_id": "first"})
 		assert.Equal(t, u.secrets["board_claim"], replayed.ClaimID)
 		work.do("complete_task", args{"task": "AQ-3", "claim_id": u.secrets["board_claim"], "state": "Done"})
 		unblocked := work.do("claim_next_task", queue).Task

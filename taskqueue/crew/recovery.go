@@ -149,7 +149,9 @@ func (s *shift) abandon(ctx context.Context, attempt journal.Attempt) error {
 	attempt.Ended, attempt.Outcome, attempt.Detail = time.Now(), journal.Abandoned, died
 	if attempt.Step == journal.OnDoneStep {
 		attempt.Outcome, attempt.Detail = journal.Completed, "Its runner died during on-done, which may not have finished."
-	} else if err := s.release(ctx, req); err != nil && !claimIsOver(err) {
+	} else if err := s.release(ctx, req); claimIsOver(err) {
+		attempt.Detail = "Its runner died, and the claim had already ended. If the task was completed, on-done did not run."
+	} else if err != nil {
 		return err
 	}
 	if err := s.Journal.SaveAttempt(ctx, attempt, nil); err != nil {

@@ -130,7 +130,11 @@ func (j *Job) runCommand(ctx context.Context) (summary string, _ error) {
 		})
 		return summary, err
 	}
-	output, err := j.step(ctx, journal.CommandStep, filepath.Base(s.commandName()), func(ctx context.Context) error {
+	name := filepath.Base(s.commandName())
+	if s.Agent != nil {
+		name = cmp.Or(s.Agent.Name, name)
+	}
+	output, err := j.step(ctx, journal.CommandStep, name, func(ctx context.Context) error {
 		access, revoke, err := s.admit(ctx, j)
 		if err != nil {
 			s.abort(err)

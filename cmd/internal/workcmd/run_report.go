@@ -79,7 +79,7 @@ func (r *runReport) event(e crew.Event) {
 	case crew.EventAsked:
 		r.notef("%s waits for `work answer %[1]s --text …`.", e.Task)
 	case crew.EventReview:
-		r.notef("%s waits for `work approve %[1]s`, or `work send-back %[1]s --text …`.", e.Task)
+		r.notef("%s is ready for review.", e.Task)
 	case crew.EventParked:
 		r.notef("%s is parked until `work requeue %[1]s`.", e.Task)
 	case crew.EventPaused:

@@ -1,7 +1,6 @@
 package workcmd
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -32,10 +31,13 @@ func viewAttempt(a journal.Attempt, zone *time.Location) attemptRow {
 
 // roughly is a length of time to the second, or from an hour on to the minute.
 func roughly(d time.Duration) string {
-	if d >= time.Hour {
-		d = d.Truncate(time.Minute)
+	switch {
+	case d < time.Second:
+		return "0 s"
+	case d < time.Hour:
+		return duration.Format(d.Truncate(time.Second))
 	}
-	return cmp.Or(duration.Format(d.Truncate(time.Second)), "0 s")
+	return duration.Format(d.Truncate(time.Minute))
 }
 
 // dollars is empty for nothing, since that is what a CLI without prices reports.

@@ -57,7 +57,7 @@ func (v overviewView) row(section, listID string, task taskqueue.TaskRef, since 
 	if !since.IsZero() {
 		row.Since = since.In(v.zone).Format(time.RFC3339)
 		if v.clocks {
-			row.Elapsed = roughly(max(v.Time.Sub(since), 0))
+			row.Elapsed = roughly(v.Time.Sub(since))
 		}
 	}
 	return row

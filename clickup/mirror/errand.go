@@ -1,0 +1,94 @@
+package mirror
+
+import (
+	"context"
+
+	"github.com/clickcrew/clickcrew/clickup"
+)
+
+// An errand is one thing to read again, because a write of ours, a webhook or a poll says that it has changed.
+type errand struct {
+	number int64
+	kind   errandKind
+	id     string
+}
+
+type errandKind string
+
+const (
+	readTask     errandKind = "task"
+	readComments errandKind = "comments" // of a task
+	readDoc      errandKind = "doc"
+)
+
+// addErrand gives the errand a new number, so that a reading which began before now does not count as having run it.
+func (c *change) addErrand(kind errandKind, ids ...string) {
+	for _, id := range ids {
+		c.exec(`REPLACE INTO errands (kind, id) VALUES (?, ?)`, string(kind), id)
+	}
+}
+
+// runErrands runs them until none is left. Tasks come first, since comments are kept only for a task that is.
+func (s *syncer) runErrands(ctx context.Context) error {
+	for {
+		errands, err := collect(ctx, s.file.reader, func(e *errand) []any { return []any{&e.number, &e.kind, &e.id} },
+			`SELECT * FROM errands WHERE kind = (SELECT max(kind) FROM errands) ORDER BY number DESC LIMIT 64`)
+		if err != nil || len(errands) == 0 {
+			return err
+		}
+		if err := inParallel(errands, func(e errand) error { return s.runErrand(ctx, e) }); err != nil {
+			return err
+		}
+	}
+}
+
+func (s *syncer) runErrand(ctx context.Context, e errand) (err error) {
+	switch e.kind {
+	case readTask:
+		_, err = s.readTask(ctx, e.id)
+	case readComments:
+		err = s.readComments(ctx, e.id)
+	case readDoc:
+		err = s.readDocByID(ctx, e.id)
+	}
+	if err != nil {
+		return err
+	}
+	return s.save(ctx, func(c *change) { c.exec(`DELETE FROM errands WHERE number = ?`, e.number) })
+}
+
+// readTask stores a task as it is now, or drops it. It reports whether a listing should have shown the task.
+func (s *syncer) readTask(ctx context.Context, id string) (kept bool, _ error) {
+	task, err := paced(ctx, s.pace, func() (clickup.Task, error) {
+		return s.client.Tasks.Get(ctx, clickup.TaskID(id), clickup.TaskOptions{})
+	})
+	if err != nil && !denied(err) {
+		return false, err
+	}
+	gone := err != nil
+	err = s.save(ctx, func(c *change) {
+		if gone {
+			c.dropTasks(id)
+			return
+		}
+		if task.ID != id { // ClickUp leads from a merged task to the one that took it in
+			c.dropTasks(id)
+		}
+		kept = c.putWholeTask(task, s.workspace)
+	})
+	return kept, err
+}
+
+// putWholeTask stores a task that came by itself, if it is one that the mirror covers, and reports whether it is.
+func (c *change) putWholeTask(t clickup.Task, workspace string) (kept bool) {
+	var one int
+	inArchivedList := func() bool { return c.find(`SELECT 1 WHERE ? IN `+archivedPlaces, listKey(t.List.ID), &one) }
+	if t.WorkspaceID != "" && t.WorkspaceID != workspace || t.Archived && !inArchivedList() {
+		c.dropTasks(t.ID)
+		return false
+	}
+	if news := c.putTasks([]clickup.Task{t}, fromReading); len(news) > 0 && c.Comments && t.DateUpdated.After(t.DateCreated.Time) {
+		c.addErrand(readComments, t.ID)
+	}
+	return c.find(`SELECT 1 FROM tasks WHERE id = ?`, t.ID, &one)
+}

@@ -50,7 +50,10 @@ func medianRatio(ours, baseline []time.Duration) float64 {
 func BenchmarkStartUp(b *testing.B) {
 	arrived := make(chan time.Time, 1)
 	u := userOfUnchecked(b, func(w http.ResponseWriter, _ *http.Request) {
-		arrived <- time.Now()
+		select {
+		case arrived <- time.Now():
+		default: // only a command's first request is timed
+		}
 		_, _ = io.WriteString(w, `{"tasks":[],"last_page":true}`)
 	})
 	empty := filepath.Join(b.TempDir(), "empty")

@@ -18,7 +18,7 @@ const (
 )
 
 var (
-	dataHeader   = regexp.MustCompile(`^data:[\w.+/-]{0,100}(;[\w.+=-]{1,100}){0,5},`)
+	dataHeader   = regexp.MustCompile(`^data:[\w.+/-]*(;[\w.+=-]+)*,`)
 	placeholders = regexp.MustCompile(`inline data omitted: \d+ KB, ref ([0-9a-f]{12})`)
 	textMarkers  = regexp.MustCompile(`text cut: \d+ more characters, ` + RestArgument + ` `)
 )

@@ -37,9 +37,11 @@ func dialect(pool *pgxpool.Pool, schema string) sqldb.Dialect {
 			"GREATEST":    "greatest",
 			"POSITION":    "strpos",
 			"SERIAL":      "BIGINT GENERATED ALWAYS AS IDENTITY PRIMARY KEY",
+			"OWN_IDS":     "OVERRIDING SYSTEM VALUE",
 			"BYTES":       "BYTEA",
 		},
-		HasVersions: `SELECT to_regclass('{schema_versions}') IS NOT NULL`,
+		AdvanceSerial: `SELECT setval(pg_get_serial_sequence('?', 'id'), max(id)) FROM ?`,
+		HasVersions:   `SELECT to_regclass('{schema_versions}') IS NOT NULL`,
 		// The snapshot names the transactions that have ended, in all of the server's databases.
 		Revision: `SELECT txid_current_snapshot()::text`,
 		Prepare: []string{

@@ -48,11 +48,7 @@ func (s *Store) Init(ctx context.Context, workspace NewWorkspace) (w Workspace, 
 	all, err := s.Workspaces(ctx)
 	if err == nil && len(all) == 0 {
 		all, err = within(ctx, s.db.Update, func(tx sqldb.Querier) ([]Workspace, error) {
-			// An empty board has no row of its own to lock.
-			if _, err := tx.Exec(ctx, `SELECT id FROM {schema_versions} WHERE version_id = 0 {LOCK}`); err != nil {
-				return nil, err
-			}
-			all, err := workspaces(ctx, tx)
+			all, err := lockWorkspaces(ctx, tx)
 			if created = len(all) == 0; err != nil || !created {
 				return all, err
 			}
@@ -64,6 +60,15 @@ func (s *Store) Init(ctx context.Context, workspace NewWorkspace) (w Workspace, 
 		return Workspace{}, false, err
 	}
 	return all[0], created, nil
+}
+
+// lockWorkspaces returns the workspaces, and keeps others who would fill an empty board waiting.
+func lockWorkspaces(ctx context.Context, tx sqldb.Querier) ([]Workspace, error) {
+	// An empty board has no row of its own to lock.
+	if _, err := tx.Exec(ctx, `SELECT id FROM {schema_versions} WHERE version_id = 0 {LOCK}`); err != nil {
+		return nil, err
+	}
+	return workspaces(ctx, tx)
 }
 
 func (s *Store) furnish(ctx context.Context, tx sqldb.Querier, workspace NewWorkspace) (Workspace, error) {

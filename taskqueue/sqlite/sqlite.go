@@ -124,6 +124,7 @@ func dialect(watcher *sql.DB) sqldb.Dialect {
 			"GREATEST":    "max",
 			"POSITION":    "instr",
 			"SERIAL":      "INTEGER PRIMARY KEY AUTOINCREMENT",
+			"OWN_IDS":     "",
 			"BYTES":       "BLOB",
 		},
 		HasVersions:  `SELECT count(*) > 0 FROM sqlite_schema WHERE name = 'schema_versions'`,

@@ -15,7 +15,7 @@ import (
 
 // Commands returns the commands.
 func Commands(a *app.App) []tool.Tool {
-	commands := append(a.Commands(initBoard, export, workspaceList, workspaceAdd), tool.Bind(provideAdmin(a),
+	commands := append(a.Commands(initBoard, export, importBoard, workspaceList, workspaceAdd), tool.Bind(provideAdmin(a),
 		memberList, memberAdd, memberRemove,
 		placeholderList, placeholderAdd, placeholderArchive, placeholderUnarchive,
 		projectList, projectAdd, access[project]("project"),

@@ -11,6 +11,7 @@
 //	{GREATEST}     the function that returns the greatest of its arguments
 //	{POSITION}     the function that finds its second argument in its first
 //	{SERIAL}       the column type of a generated primary key, never reused
+//	{OWN_IDS}      before VALUES: the rows bring their own {SERIAL} keys; see [Querier.AdvanceSerial]
 //	{BYTES}        the column type of a byte string
 //
 // On SQLite a writing transaction has the database to itself, so both locks are empty.
@@ -61,6 +62,8 @@ type Dialect struct {
 	Revision string
 	// RevisionPool, if set, is a pool for that query alone. It is closed with the others.
 	RevisionPool *sql.DB
+	// AdvanceSerial, if it is needed, moves the generator of a table's ids past them all. ? stands for the table.
+	AdvanceSerial string
 	// Prepare runs first in the transaction that makes that table.
 	Prepare []string
 	// Classify says what a driver's error means.

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"database/sql/driver"
 	"encoding/json"
+	"strings"
 	"time"
 )
 
@@ -74,6 +75,14 @@ func (q Querier) Run(ctx context.Context, statements ...Statement) (err error) {
 		}
 	}
 	return nil
+}
+
+// AdvanceSerial must follow inserts with {OWN_IDS}, or the table's next row would be given an id that is taken.
+func (q Querier) AdvanceSerial(ctx context.Context, table string) (err error) {
+	if query := q.db.dialect.AdvanceSerial; query != "" {
+		_, err = q.Exec(ctx, strings.ReplaceAll(query, "?", "{"+table+"}"))
+	}
+	return err
 }
 
 // Do is a [Statement] that returns no rows.

@@ -3,7 +3,6 @@ package sqlboard
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"crypto/sha256"
 	"database/sql"
 	"errors"
@@ -132,8 +131,7 @@ func (b *board) claimStatements(c claiming, r *taskReader) []sqldb.Statement {
 	if c.only != 0 {
 		ranges = narrow(ranges, `t.id = `+e.args.add(c.only))
 	}
-	// Ids that begin with the time go to the end of their index.
-	id := fmt.Sprintf("claim_%011x%s", b.now(), strings.ToLower(rand.Text()))
+	id := newClaimID(b.now())
 	given := strings.Join([]string{
 		e.args.add(id), e.args.add(c.Agent), e.args.add(c.RequestID), e.args.add(c.requester()),
 		e.args.add(cmp.Or(c.Lease, b.policy.Lease).Milliseconds()),

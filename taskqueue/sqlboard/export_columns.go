@@ -44,13 +44,13 @@ func (c column) added() column {
 	return c
 }
 
-// convert is a column that is stored as an S and exported as an E. NULL and null are the zero value of each.
-func convert[S, E any](key string, export func(S) E, restore func(E) (any, error)) column {
+// convert is a column that is stored as an S, exported as an E and read back as an R. NULL and null are zero values.
+func convert[S, E, R any](key string, export func(S) E, restore func(R) (any, error)) column {
 	return column{
 		key: key, sql: key,
 		scan: func(value *any) sql.Scanner { return sqldb.Into(func(stored S) { *value = export(stored) }) },
 		read: func(raw json.RawMessage) (any, error) {
-			var value E
+			var value R
 			if raw != nil && json.Unmarshal(raw, &value) != nil {
 				return nil, fmt.Errorf("%.100s is the wrong sort of value", raw)
 			}

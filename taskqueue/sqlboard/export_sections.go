@@ -87,13 +87,16 @@ func sections() []section {
 		{name: "task_labels", columns: []column{task, refKey("label_id", labelKind)}},
 		{name: "task_fields", columns: []column{task, refKey("field_id", fieldKind), arrayKey[string]("value")}},
 		{name: "task_blockers", columns: []column{task, refKey("blocker_id", taskKind)}},
-		{name: "comments", columns: []column{idKey(commentKind), task, refKey("author_id", memberKind), momentKey("created"), textKey("text")}},
+		{name: "comments", columns: []column{idKey(commentKind), task, refKey("author_id", memberKind), momentKey("created"), textKey("text")},
+			derived: []derived{folded("text")}},
 		claimsSection(),
 		{name: "activity", columns: []column{numberKey("id"), task, refKey("actor_id", memberKind), momentKey("at"), textKey("action"), textKey("detail")}},
 		{name: "pages", columns: []column{
 			idKey(pageKind), refKey("wiki_id", wikiKind), optionalRefKey("parent_id", pageKind, nil), textKey("title"),
 			refKey("editor_id", memberKind), momentKey("updated"), textKey("content"),
 		}, derived: []derived{folded("title", "content")}},
+		{name: "task_keys", later: true, columns: []column{task, textKey("key"), workspace}},
+		{name: "task_origins", later: true, order: "1, 2, 3", columns: []column{task, textKey("scope"), textKey("identity")}},
 	}
 }
 

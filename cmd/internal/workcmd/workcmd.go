@@ -14,7 +14,7 @@ import (
 
 // Commands returns the commands, and the work tools as commands.
 func Commands(a *app.App) []tool.Tool {
-	return slices.Concat(a.WorkTools(a.Board), a.Commands(run, watch, showLog, stop, pause, resume, requeue, inbox, answer, approve, sendBack, doctor))
+	return slices.Concat(a.WorkTools(a.Board), a.Commands(run, watch, showLog, stop, pause, resume, requeue, importFile, inbox, answer, approve, sendBack, doctor))
 }
 
 func openList(ctx context.Context, a *app.App, name string) (app.WorkSession, taskqueue.List, error) {

@@ -1,0 +1,148 @@
+package importer
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/clickcrew/clickcrew/taskqueue"
+)
+
+// header is the row of a table that names its columns.
+type header struct {
+	delimiter rune
+	line      int
+	cells     []string
+	known     int // how many of them name a field
+}
+
+// findHeader returns the early row that names the most fields, a title among them. That passes over a heading
+// above the table, and settles the delimiter. If there is no such row, the result is zero.
+func (r *reading) findHeader(text string) (best header) {
+	const mostRows, mostBytes = 30, 1 << 20
+	// A tab comes first, so that the commas in a table of one column stay in its titles.
+	for _, delimiter := range "\t,;|" {
+		rows := newRowReader(text[:min(len(text), mostBytes)], delimiter)
+		for range mostRows {
+			cells, line, err := rows.next()
+			if err != nil {
+				break
+			}
+			columns := r.assign(cells, dialectOf(cells), false)
+			known := len(slices.DeleteFunc(slices.Clone(columns), func(c column) bool { return c.field == unused }))
+			better := known > best.known || known == best.known && line == best.line && len(cells) > len(best.cells)
+			if better && slices.ContainsFunc(columns, func(c column) bool { return c.field == title }) {
+				best = header{delimiter, line, cells, known}
+			}
+		}
+	}
+	return best
+}
+
+func noHeader(text string) error {
+	first, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	return taskqueue.Invalidf(`no header names the titles, and the file begins %.200q: head their column "Title", `+
+		`or name it with --map "HEADER=title". In an outline, begin each task with "- "`, first)
+}
+
+// readTable returns the rows below the header.
+func (r *reading) readTable(text string, h header) (sheet, error) {
+	s := sheet{dialect: dialectOf(h.cells), headers: h.cells, delimiter: h.delimiter}
+	rows := newRowReader(text, h.delimiter)
+	for {
+		cells, line, err := rows.next()
+		switch {
+		case errors.Is(err, io.EOF):
+			return s, nil
+		case err != nil:
+			return s, err
+		case line <= h.line || repeats(cells, h.cells):
+			continue
+		case len(s.rows) == MaxRows:
+			return s, errTooLong
+		}
+		row := row{place: linePlace(line)}
+		for i, text := range cells {
+			if text = unescapeFormula(text); text == "" {
+				continue
+			}
+			if i >= len(h.cells) {
+				row.fault = fmt.Errorf("it has more cells than the header: put quotes around a cell that holds %q", h.delimiter)
+				row.cells = slices.DeleteFunc(row.cells, func(c cell) bool { return c.column > 0 }) // the rest may have shifted
+				break
+			}
+			row.cells = append(row.cells, cell{i, text})
+		}
+		s.rows = append(s.rows, row)
+	}
+}
+
+// repeats reports whether a row is the header again, as where two files were joined.
+func repeats(cells, header []string) bool {
+	for i := range max(len(cells), len(header)) {
+		if !strings.EqualFold(at(cells, i), at(header, i)) {
+			return false
+		}
+	}
+	return true
+}
+
+func at(cells []string, i int) string {
+	if i < len(cells) {
+		return cells[i]
+	}
+	return ""
+}
+
+// unescapeFormula drops the apostrophe that an export puts before text that a spreadsheet would run.
+func unescapeFormula(text string) string {
+	if len(text) > 1 && text[0] == '\'' && strings.IndexByte("=+-@", text[1]) >= 0 {
+		return text[1:]
+	}
+	return text
+}
+
+// rowReader reads the rows that are not empty, with their cells trimmed.
+type rowReader struct {
+	text string
+	csv  *csv.Reader
+}
+
+func newRowReader(text string, delimiter rune) rowReader {
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.Comma, reader.TrimLeadingSpace = delimiter, delimiter != '\t'
+	reader.FieldsPerRecord, reader.LazyQuotes = -1, true // rows may be short, and a title may mention a 5" disk
+	return rowReader{text, reader}
+}
+
+func (r rowReader) next() (cells []string, line int, err error) {
+	for {
+		start := r.csv.InputOffset()
+		if cells, err = r.csv.Read(); err != nil {
+			return nil, 0, err
+		}
+		line, _ = r.csv.FieldPos(0)
+		if slices.ContainsFunc(cells, func(c string) bool { return strings.Contains(c, "\n") }) && r.unclosed(r.text[start:r.csv.InputOffset()]) {
+			return nil, 0, taskqueue.Invalidf(`line %d: a cell begins with a quote and does not end with one: put the whole cell in quotes, and write each quote in it as ""`, line)
+		}
+		empty := true
+		for i := range cells {
+			cells[i] = strings.Trim(strings.TrimSpace(cells[i]), "\ufeff") // joined files keep their byte-order marks
+			empty = empty && strings.Trim(cells[i], "-=:") == ""           // a rule under the header is no row either
+		}
+		if !empty {
+			return cells, line, nil
+		}
+	}
+}
+
+// unclosed reports whether a row runs over several lines only because a stray quote swallowed the rows after it.
+func (r rowReader) unclosed(raw string) bool {
+	strict := csv.NewReader(strings.NewReader(raw))
+	strict.Comma, strict.TrimLeadingSpace = r.csv.Comma, r.csv.TrimLeadingSpace
+	_, err := strict.Read()
+	return errors.Is(err, csv.ErrQuote)
+}

@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/clickup/resolve"
 	"github.com/clickcrew/clickcrew/clickup/tasksearch"
 	"github.com/clickcrew/clickcrew/internal/each"
+	"github.com/clickcrew/clickcrew/internal/sprint"
 )
 
 // taskFilters is what the tasks of a list and of a workspace can both be chosen by.
@@ -56,17 +58,27 @@ func (s taskSelection) query(ctx context.Context, c *call) (tasksearch.Query, er
 		FolderIDs: each.Of(s.Folders, func(f folder) string { return f.ID }),
 		ListIDs:   each.Of(s.Lists, func(l list) string { return l.ID }),
 	}
+	s.IncludeTIML = cmp.Or(s.IncludeTIML, new(s.onlyLists() && slices.ContainsFunc(s.Lists, list.isSprint)))
 	q, err := s.queryIn(ctx, c, scope)
 	q.SpaceIDs, q.FolderIDs, q.ListIDs, q.Parent = scope.SpaceIDs, scope.FolderIDs, scope.ListIDs, s.Parent.Ref
 	q.Subtasks = q.Subtasks || s.Parent.given()
 	return q, err
 }
 
+// onlyLists reports whether the call names lists and no other place, which is when ClickUp can find the tasks added to them.
+func (s taskSelection) onlyLists() bool { return len(s.Lists) > 0 && len(s.Spaces)+len(s.Folders) == 0 }
+
+// isSprint reports whether the list was asked for as a sprint, whose tasks often have another list as their home.
+func (l list) isSprint() bool {
+	_, ok := sprint.Parse(l.text)
+	return ok
+}
+
 // wholeQuery is query for a tool that is about all the work in a place. Unless
 // the call says otherwise, it takes in subtasks and the tasks added to its lists.
 func (s taskSelection) wholeQuery(ctx context.Context, c *call) (tasksearch.Query, error) {
 	s.Subtasks = cmp.Or(s.Subtasks, new(true))
-	s.IncludeTIML = cmp.Or(s.IncludeTIML, new(len(s.Lists) > 0 && len(s.Spaces)+len(s.Folders) == 0))
+	s.IncludeTIML = cmp.Or(s.IncludeTIML, new(s.onlyLists()))
 	return s.query(ctx, c)
 }
 

@@ -1,6 +1,7 @@
 package clickuptools
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -35,6 +36,7 @@ var taskList = def[taskListArgs]{
 	Description: "List or filter the open tasks of one list, 100 a page. Extra fields: tags, estimate, custom_fields, url.",
 	Columns:     taskColumns, CommandColumns: taskCommandColumns,
 	Run: func(ctx context.Context, c *call, a taskListArgs) (tool.Result, error) {
+		a.IncludeTIML = cmp.Or(a.IncludeTIML, new(a.List.isSprint()))
 		q, err := a.queryIn(ctx, c, resolve.InList(a.List.ID))
 		if err != nil {
 			return tool.Result{}, err

@@ -9,7 +9,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"slices"
 	"time"
 
 	"github.com/clickcrew/clickcrew/taskqueue"
@@ -120,8 +119,7 @@ func (r *reading) create(ctx context.Context, editor plan.Editor, dryRun bool) (
 		err = nil
 	}
 	if len(r.faults) > 0 {
-		slices.SortStableFunc(r.faults, func(a, b taskqueue.RowError) int { return a.Row - b.Row })
-		err = errors.Join(r.faults, err)
+		err = errors.Join(r.faults.Err(), err)
 	}
 	if len(unknown) > 0 {
 		err = errors.Join(unknown, err)

@@ -87,9 +87,7 @@ func (r *reading) rows() []plan.Row {
 // fault reports a fault of the latest record.
 func (r *reading) fault(err error) { r.faultIn(len(r.records)-1, err) }
 
-func (r *reading) faultIn(row int, err error) {
-	r.faults = append(r.faults, taskqueue.RowError{Row: row, Place: r.records[row].Place, Err: err})
-}
+func (r *reading) faultIn(row int, err error) { r.faults.Add(row, r.records[row].Place, err) }
 
 // noteOf adds a note about some items, if there are any. The format has one %s, for a list of the first few.
 func (r *reading) noteOf(format string, items []string) {

@@ -46,6 +46,11 @@ func (r *reading) readSheet(s sheet) error {
 	r.records = make([]record, 0, len(s.rows))
 	for i, row := range s.rows {
 		ids := v.ids(row)
+		if row.fault != nil { // its cells cannot be trusted, so it only stands in for those that name it
+			r.records = append(r.records, record{Row: plan.Row{Place: row.place, Task: plan.Task{Title: row.place}}, ids: ids})
+			r.fault(row.fault)
+			continue
+		}
 		if len(ids) > 0 {
 			earlier, seen := first[ids[0]]
 			// ClickUp exports a task once for each list that it is in.

@@ -71,7 +71,6 @@ func (r *reading) readTable(text string, h header) (sheet, error) {
 			}
 			if i >= len(h.cells) {
 				row.fault = fmt.Errorf("it has more cells than the header: put quotes around a cell that holds %q", h.delimiter)
-				row.cells = slices.DeleteFunc(row.cells, func(c cell) bool { return c.column > 0 }) // the rest may have shifted
 				break
 			}
 			row.cells = append(row.cells, cell{i, text})

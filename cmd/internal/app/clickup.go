@@ -43,7 +43,7 @@ func (a *App) openSession() (clickuptools.Session, error) {
 	if err != nil {
 		return clickuptools.Session{}, err
 	}
-	names := resolve.Config{Workspace: s.Workspace, Zone: s.Zone}
+	names := resolve.Config{Workspace: s.Workspace, Zone: s.Zone, SprintFolder: a.Config.Defaults.SprintFolder.String()}
 	if a.Paths.Cache != "" {
 		names.Cache = resolve.FileCache(filepath.Join(a.Paths.Cache, "names"), s.APIURL+" "+s.Token)
 	}
@@ -57,7 +57,7 @@ func (a *App) openSession() (clickuptools.Session, error) {
 }
 
 func newDemo() *clickuptest.Server {
-	demo := clickuptest.New()
+	demo := clickuptest.New(clickuptest.WithSprints())
 	demo.SetRateLimit(10_000) // that of the sample's plan, Enterprise
 	return demo
 }

@@ -1,0 +1,67 @@
+package acceptance
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestWorkImport(t *testing.T) {
+	onBothBackends(t, func(t *testing.T, c crew) {
+		const file = "\ufeffLaunch plan;;\r\n\r\nId;Job;Status;Assignee;Due;Estimate;Parent;Blocked by;Size;Room\r\n" +
+			"2;Write;Open;Jo;03/04/2027;1,5;1;;large;A\r\n1;Launch;Open\r\n3;Announce;Open;;;;;1\r\n"
+		c.write("plan.csv", file)
+		command := []string{"work", "import", "plan.csv", "--list", "Jobs", "--map", "Job=title"}
+		fixed := append(command, "--map", "Open=todo", "--map", "Jo=Sam Chen", "--date-order", "dmy")
+
+		c.changesNothing(func() {
+			refusal := c.fails(1, command...)
+			for _, want := range []string{`"Open" at line 4 and 2 more`, `"Jo" at line 4`, `line 4: Due: "03/04/2027" is ambiguous: add --date-order`} {
+				assert.Contains(t, refusal, want)
+			}
+			dry := c.try(append(fixed, "--dry-run")...)
+			assert.Contains(t, dry.stdout, "2027-04-03")
+			assert.Contains(t, dry.stderr, `Unused columns: "Room"`)
+			assert.Contains(t, dry.stderr, "It would create 3 of the table's 3 tasks")
+			assert.Equal(t, !c.onBoard, strings.Contains(dry.stderr, "requests"))
+		})
+
+		keys := column(c.rows(fixed...), "key")
+		require.Len(t, keys, 3)
+		work := c.work()
+		written := work.get(keys[0])
+		assert.Equal(t, []string{"Write", "2027-04-03", "1 h 30 m", keys[1]}, []string{written.Title, written.Due, written.Estimate, written.Parent})
+		assert.Equal(t, []string{"Sam Chen"}, written.Assignees)
+		assert.Equal(t, 1, work.status().Blocked)
+
+		c.write("plan.csv", file+"4;Celebrate;;;;;;3\r\n")
+		assert.Equal(t, []string{"already there", "already there", "already there", "created"}, column(c.rows(fixed...), "outcome"))
+		assert.Len(t, work.titles(args{"list": "Jobs"}), 4)
+	})
+}
+
+func TestOurOwnCSVImportsBack(t *testing.T) {
+	onBothBackends(t, func(t *testing.T, c crew) {
+		work := c.work()
+		first := work.add("=SUM(A1), \"quoted\"", args{"priority": "high", "assignees": []string{"me", "Sam Chen"}, "labels": []string{"a", "b"}, "estimate": "90m", "due": "2027-04-03"})
+		work.add("Second", args{"due": "2027-04-03T09:30:00Z", "blocked_by": []string{first}})
+		listings := [][]string{{"work", "list-tasks", "--list", "Jobs", "--output", "csv"}}
+		if !c.onBoard {
+			listings = append(listings, []string{"task", "list", "--list", "Jobs", "--output", "csv", "--fields", "id,name,status,priority,assignees,due_date,due_time,tags,estimate"})
+		}
+		for _, listing := range listings {
+			csv := c.run(listing...)
+			assert.Equal(t, []string{"already there", "already there"}, column(c.typing(csv).rows("work", "import", "-", "--list", "Jobs"), "outcome"))
+
+			elsewhere := crewOnBoard(t)
+			elsewhere.typing(csv).run("work", "import", "-", "--list", "Jobs")
+			const shown = "title,state,priority,assignees,labels,estimate,due"
+			lowered := func(c crew) []string {
+				return strings.Split(strings.ToLower(c.run("work", "list-tasks", "--list", "Jobs", "--output", "csv", "--fields", shown)), "\n")
+			}
+			assert.ElementsMatch(t, lowered(c), lowered(elsewhere))
+		}
+	})
+}

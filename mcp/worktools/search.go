@@ -49,6 +49,9 @@ var listTasks = def[listTasksArgs]{
 		if unchecked && len(page.Tasks) == 0 {
 			tool.Notef(ctx, "Across this many lists, state and label must be whole names, and are not checked. Give list to have them matched.")
 		}
+		if !a.IncludeDone && !a.Overdue && a.State == "" && a.Queue == "" {
+			tool.Notef(ctx, "Left out: finished tasks (%s).", tool.ArgWith(ctx, "include_done", true))
+		}
 		var more string
 		if page.NextCursor != "" {
 			more = "More remains. For the next page, repeat with --cursor " + page.NextCursor

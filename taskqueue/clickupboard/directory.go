@@ -197,7 +197,7 @@ func (r *reader) userIDs(ids []string, others ...taskqueue.Person) (numbers []in
 		}
 		number, err := strconv.ParseInt(person.ID, 10, 64)
 		if err != nil {
-			return nil, taskqueue.Invalidf("%s is a group, which only ClickUp's own tools can assign or unassign", person.Name)
+			return nil, taskqueue.Invalidf("%s is a group: name a person here", person.Name)
 		}
 		numbers = append(numbers, number)
 	}

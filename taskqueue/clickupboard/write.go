@@ -67,7 +67,7 @@ func (r *reader) creation(ctx context.Context, task taskqueue.NewTask) (listID s
 			return "", create, taskqueue.Invalidf("an Approval cannot start out answered")
 		}
 	}
-	if create.Assignees, err = r.userIDs(task.AssigneeIDs); err != nil {
+	if create.Assignees, create.GroupAssignees, err = r.assignees(task.AssigneeIDs); err != nil {
 		return "", create, err
 	}
 	if create.DueDate, err = r.instant(ctx, task.Due); err != nil {
@@ -173,17 +173,18 @@ func (r *reader) change(ctx context.Context, f found, update taskqueue.TaskUpdat
 		}
 		change.StartDate, change.StartDateTime = clickup.Set(at), update.Start.HasTime
 	}
-	if change.Assignees.Add, err = r.userIDs(update.AssigneeIDs.Add); err != nil {
+	if change.Assignees.Add, change.GroupAssignees.Add, err = r.assignees(update.AssigneeIDs.Add); err != nil {
 		return change, false, err
 	}
-	if change.Assignees.Remove, err = r.userIDs(update.AssigneeIDs.Remove, f.Assignees...); err != nil {
+	if change.Assignees.Remove, change.GroupAssignees.Remove, err = r.assignees(update.AssigneeIDs.Remove, f.Assignees...); err != nil {
 		return change, false, err
 	}
 	if err := r.changeStateAndType(ctx, f, update, &change); err != nil {
 		return change, false, err
 	}
 	same := change.Name.IsZero() && change.Markdown.IsZero() && change.Priority.IsZero() && change.TimeEstimate.IsZero() &&
-		change.DueDate.IsZero() && change.StartDate.IsZero() && change.Assignees.IsZero() && change.Status.IsZero() && change.TypeID.IsZero()
+		change.DueDate.IsZero() && change.StartDate.IsZero() && change.Assignees.IsZero() && change.GroupAssignees.IsZero() &&
+		change.Status.IsZero() && change.TypeID.IsZero()
 	return change, !same, nil
 }
 

@@ -119,7 +119,7 @@ func (n *names) typeID(name string) string {
 }
 
 func (n *names) personIDs(several ...string) []string {
-	return all(n, several, once(n, KindPerson, n.personAmong("person", n.list.People)))
+	return all(n, several, once(n, KindPerson, n.orGroup(n.personAmong("person", n.list.People))))
 }
 
 // personAmong matches whole names among the list's people, and parts of names among candidates.

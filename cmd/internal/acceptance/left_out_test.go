@@ -161,3 +161,17 @@ func TestDurationsAreShownInWordsBesideTheirMilliseconds(t *testing.T) {
 	assert.Equal(t, []string{"5400000", "1 h 30 m", "true"}, []string{running["duration"], running["time"], running["running"]})
 	assert.NotContains(t, u.run("time", "current"), fmt.Sprint(-began.UnixMilli()))
 }
+
+func TestTheWorkToolsAssignGroupsAndNameWhatTheyLeftOut(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	key := u.row("work", "create-task", "--list", "Sprint 12", "--title", "Patch", "--assignee", "Backend")["key"]
+	assert.Equal(t, "Backend", u.row("task", "get", key)["assignees"])
+	u.run("work", "update-task", key, "--remove-assignee", "Backend", "--add-assignee", "Sam")
+	assert.Equal(t, "Sam Chen", u.row("task", "get", key)["assignees"])
+	assert.Contains(t, u.try("work", "update-task", key, "--add-assignee", "Frontend").stderr, "Priya Patel")
+
+	a := u.agent("--toolset", "work")
+	assert.Equal(t, "Left out: finished tasks (include_done: true).", a.said("list_tasks", args{"list": "Sprint 12"}))
+	assert.Empty(t, a.said("list_tasks", args{"list": "Sprint 12", "include_done": true}))
+}

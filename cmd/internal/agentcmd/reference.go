@@ -19,6 +19,15 @@ const introduction = "Use ClickUp with `%[1]s GROUP COMMAND`. Add `--help` to an
 	"Flags: --output dense (fewest tokens)|json|csv, --fields a,b, -q (ids), --all and --limit N (paging). " +
 	"Exit: 1 input, 2 auth, 3 not found, 4 rate limit, 5 server.\n"
 
+// wholeJobs shows the commands that spare an agent many calls and sums of its own.
+var wholeJobs = map[string]string{
+	"task report":         "--group-by assignee|status|list|tag|priority|type [search filters]  # workload, sprint progress",
+	"task changes":        "--since yesterday [search filters]  # stand-up",
+	"time report":         "--group-by person|task|list|day [--assignee all --start-date --end-date]",
+	"workspace tree":      " # every space, folder, list and person",
+	"attachment download": "[ATTACHMENT] --task X",
+}
+
 // flagsShown is how many optional flags a main command shows. Declarations put the usual ones first.
 const flagsShown = 8
 
@@ -42,6 +51,8 @@ func reference(program string, commands []tool.Tool) string {
 		members[group] = append(members[group], words[len(words)-1])
 		if isMain(t.Command) {
 			usages = append(usages, usage(t))
+		} else if example, ok := wholeJobs[t.Command]; ok {
+			usages = append(usages, t.Command+" "+example)
 		}
 	}
 	lines := []string{beginMarker, fmt.Sprintf(introduction, program), "```"}

@@ -72,7 +72,7 @@ func (o Output) Print(ctx context.Context, w io.Writer, result tool.Result) erro
 		opts.Format = compact.JSON
 	}
 	var whole bytes.Buffer
-	if err := result.Print(ctx, &whole, opts); err != nil {
+	if err := result.Print(ctx, &whole, opts); err != nil || whole.Len() == 0 { // a command may have printed its rows itself
 		return err
 	}
 	return o.printFiltered(ctx, w, &whole)

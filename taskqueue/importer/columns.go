@@ -47,7 +47,7 @@ func (f field) several() bool {
 
 // plainHeaders are the headers of each field, best first, as [squash] spells them.
 var plainHeaders = map[field][]string{
-	title:        {"title", "name", "taskname", "tasktitle", "summary", "task", "subject", "tasks", "todo", "item"},
+	title:        {"title", "name", "taskname", "tasktitle", "summary", "task", "subject", "tasks", "item"},
 	description:  {"markdowndescription", "markdowncontent", "description", "taskdescription", "details", "notes", "content", "body"},
 	status:       {"status", "state"},
 	priority:     {"priority"},
@@ -149,7 +149,7 @@ func (r *reading) meaning(header string, d dialect) column {
 	if name, ok := strings.CutPrefix(header, "custom_fields."); ok {
 		return r.customColumn(name)
 	}
-	parts := brackets().FindStringSubmatch(header)
+	parts := brackets().FindStringSubmatch(match.Fold(header))
 	switch {
 	case parts == nil || len(header) > longestHeader:
 		return column{}
@@ -192,10 +192,10 @@ func (r *reading) customColumn(name string) column {
 
 // unitIn returns the unit that a header such as "Estimate (min)" gives in brackets, or 0.
 func unitIn(header string) time.Duration {
-	parts := brackets().FindStringSubmatch(header)
+	parts := brackets().FindStringSubmatch(match.Fold(header))
 	if parts == nil {
 		return 0
 	}
-	unit, _ := duration.Parse("1"+strings.TrimPrefix(match.Fold(parts[2]), "in "), 0) // 0 for any other remark
+	unit, _ := duration.Parse("1"+strings.TrimPrefix(parts[2], "in "), 0) // 0 for any other remark
 	return unit
 }

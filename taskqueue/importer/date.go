@@ -106,7 +106,11 @@ func readDate(text string, order DateOrder, now time.Time, onlyDays bool) (date.
 		return day, nil
 	}
 	year, month, dayOfMonth := day.Time.Date()
-	return date.Value{Time: time.Date(year, month, dayOfMonth, hour, minute, second, 0, cmp.Or(zone, now.Location())), HasTime: true}, nil
+	instant := time.Date(year, month, dayOfMonth, hour, minute, second, 0, cmp.Or(zone, now.Location()))
+	if onlyDays && instant.Equal(instant.Truncate(24*time.Hour)) { // midnight in UTC, shown in another zone
+		return date.Day(instant.UTC()), nil
+	}
+	return date.Value{Time: instant, HasTime: true}, nil
 }
 
 func number(digits string) int {

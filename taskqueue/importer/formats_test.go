@@ -96,6 +96,9 @@ func TestATableAsASpreadsheetSavesIt(t *testing.T) {
 		"a title above":   "Tasks\n\"Launch plan, Q1\",,,\n\n" + clean,
 		"repeated header": write(',', records[:3]...) + "\ufeff" + write(',', records[0], records[3], records[4]),
 		"short rows":      strings.NewReplacer(",K7", "", ",K9", "").Replace(clean),
+		"a total":         clean + "Total,,,,,,,,7.75,,,,4743.25\n",
+		"a code fence":    "\n```csv\n" + clean + "```\n",
+		"decimal ids":     strings.NewReplacer("\n1,", "\n1.0,", ",1,2,", ",1.0,#2,", "0.25", "０.２５").Replace(clean),
 		"long rows":       strings.ReplaceAll(clean, "K7", "K7,,,"),
 		"other headers":   " id ,NAME,description,State,priority,Assigned to,due_date,Start Date,Estimate (hours),Labels,Parent ID,Depends on,COST,Size (drop down),x\n" + rest,
 		"shown values":    strings.NewReplacer("1250.5", `"$1,250.5"`, "2027-03-25", "3/25/2027", "2027-02-03", `"Feb 3, 2027"`, "2027-04-01", "46478", ",1.5,", ",1:30:00,").Replace(clean),
@@ -136,6 +139,7 @@ func TestJSONInEachWrapping(t *testing.T) {
 	m := newTeam(t)
 	want := m.preview(`[{"title":"A","estimate":"90m"},{"title":"B"}]`)
 	assert.Equal(t, want, m.preview(`{"list":"AQ","tasks":[{"title":"A","estimate":1.5},{"title":"B"}]}`))
+	assert.Equal(t, want, m.preview("```json\n"+`[{"title":"A","estimate":"1:30"},{"title":"B"}]`+"\n```"))
 	assert.Equal(t, want, m.preview(`{"name":"A","time_estimate":5400000}`+"\n"+`{"name":"B"}`))
 }
 

@@ -82,7 +82,9 @@ func TestAFileThatCannotBeRead(t *testing.T) {
 		"[{\"title\":\"A\"},\n{\"title\":}]": "line 2 is not JSON",
 		`[{"title":"A"},"B"]`:                "tasks[1]: it is not an object",
 		`[{"headline":"A"}]`:                 `no task has a "title"`,
-		"Title,Due,Due\nA,today,tomorrow":    "two values",
+		"ID,Type,Status\n1,Task,Todo\n2,Bug,Done": "no header names the titles",
+		"Nr,Art\n1,Task\n2,Bug":                   "no header names the titles",
+		"Title,Due,Due\nA,today,tomorrow":         "two values",
 	} {
 		assert.Contains(t, m.refuses(text), want, text)
 	}

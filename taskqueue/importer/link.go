@@ -27,17 +27,16 @@ func (r *reading) connect(ctx context.Context, editor plan.Editor) error {
 
 // index finds the record that a parent or a blocker names.
 type index struct {
-	byID    map[string]int
-	byTitle map[string]int // -1 for a title that several have
+	byID       map[string]int
+	byFoldedID map[string]int
+	byTitle    map[string]int // -1 for a title that several have
 }
 
 func (r *reading) index() index {
-	x := index{make(map[string]int, len(r.records)), make(map[string]int, len(r.records))}
+	x := index{make(map[string]int, len(r.records)), make(map[string]int, len(r.records)), make(map[string]int, len(r.records))}
 	for i, rec := range r.records {
-		if len(rec.ids) > 1 {
-			for _, other := range rec.ids[1:] {
-				x.byID[other] = i
-			}
+		for _, id := range rec.ids {
+			x.byID[id], x.byFoldedID[match.Fold(id)] = i, i
 		}
 		title := match.Fold(rec.Title)
 		if _, taken := x.byTitle[title]; taken {
@@ -62,10 +61,11 @@ func (rec record) name() string {
 
 // find returns the record with that id, or else with that title. If several have the title, it is -1.
 func (x index) find(name string) (record int, ok bool) {
-	for _, id := range []string{name, strings.ToUpper(name), strings.TrimPrefix(name, "#"), strings.TrimSuffix(name, ".0")} {
-		if record, ok = x.byID[id]; ok {
-			return record, true
-		}
+	if record, ok = x.byID[name]; ok {
+		return record, true
+	}
+	if record, ok = x.byFoldedID[wholeNumber(strings.TrimPrefix(match.Fold(name), "#"))]; ok {
+		return record, true
 	}
 	record, ok = x.byTitle[match.Fold(name)]
 	return record, ok

@@ -6,6 +6,8 @@ import (
 	"strings"
 	"sync"
 	"unicode"
+
+	"golang.org/x/text/width"
 )
 
 var (
@@ -34,7 +36,7 @@ func (v values) number(cell value) string {
 			return '-'
 		}
 		return r
-	}, cell.text))
+	}, width.Fold.String(cell.text)))
 	without := func(marks string) string {
 		return strings.Map(func(r rune) rune {
 			if strings.ContainsRune(marks, r) {

@@ -54,7 +54,7 @@ func read(text string, list taskqueue.ListDetail, now time.Time, opts Options) (
 }
 
 func (r *reading) readRecords(text, extension string) error {
-	if strings.TrimSpace(text) == "" {
+	if text = unfence(text); strings.TrimSpace(text) == "" {
 		return nil
 	}
 	if extension == ".json" || looksLikeJSON(text) {
@@ -78,6 +78,17 @@ func (r *reading) readRecords(text, extension string) error {
 		return err
 	}
 	return r.readSheet(s)
+}
+
+// unfence empties the lines of a code fence around the whole text, as a chat's answer has. Lines keep their numbers.
+func unfence(text string) string {
+	const fence = "```"
+	opening, rest, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	inside, closed := strings.CutSuffix(rest, "\n"+fence)
+	if !strings.HasPrefix(opening, fence) || !closed {
+		return text
+	}
+	return text[:strings.Index(text, fence)] + "\n" + inside + "\n"
 }
 
 func (r *reading) rows() []plan.Row {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/clickcrew/clickcrew/taskqueue"
 )
@@ -19,25 +20,31 @@ type header struct {
 	known     int // how many of them name a field
 }
 
-// findHeader returns the early row that names the most fields, a title among them. That passes over a heading
-// above the table, and settles the delimiter. If there is no such row, the result is zero.
+// findHeader returns the early row that names the most fields. That passes over a heading above
+// the table, and settles the delimiter. If the row names no title, or there is none, the result is zero.
 func (r *reading) findHeader(text string) (best header) {
 	const mostRows, mostBytes = 30, 1 << 20
+	hasTitle := false
 	// A tab comes first, so that the commas in a table of one column stay in its titles.
 	for _, delimiter := range "\t,;|" {
-		rows := newRowReader(text[:min(len(text), mostBytes)], delimiter)
+		rows, widest := newRowReader(text[:min(len(text), mostBytes)], delimiter), 1
 		for range mostRows {
 			cells, line, err := rows.next()
 			if err != nil {
 				break
 			}
-			columns := r.assign(cells, dialectOf(cells), false)
-			known := len(slices.DeleteFunc(slices.Clone(columns), func(c column) bool { return c.field == unused }))
-			better := known > best.known || known == best.known && line == best.line && len(cells) > len(best.cells)
-			if better && slices.ContainsFunc(columns, func(c column) bool { return c.field == title }) {
-				best = header{delimiter, line, cells, known}
+			columns := slices.DeleteFunc(r.assign(cells, dialectOf(cells), false), func(c column) bool { return c.field == unused })
+			known, filled := len(columns), len(slices.DeleteFunc(slices.Clone(cells), func(c string) bool { return c == "" }))
+			// Below a row as wide, one known word is a value, such as the type "Task".
+			isValue := known == 1 && widest > 1 && filled <= widest
+			if !isValue && (known > best.known || known == best.known && line == best.line && len(cells) > len(best.cells)) {
+				best, hasTitle = header{delimiter, line, cells, known}, slices.ContainsFunc(columns, func(c column) bool { return c.field == title })
 			}
+			widest = max(widest, filled)
 		}
+	}
+	if !hasTitle {
+		return header{}
 	}
 	return best
 }
@@ -52,14 +59,22 @@ func noHeader(text string) error {
 func (r *reading) readTable(text string, h header) (sheet, error) {
 	s := sheet{dialect: dialectOf(h.cells), headers: h.cells, delimiter: h.delimiter}
 	rows := newRowReader(text, h.delimiter)
+	var outside []string
 	for {
 		cells, line, err := rows.next()
 		switch {
 		case errors.Is(err, io.EOF):
+			if last := len(s.rows) - 1; last > 0 && s.rows[last].isTotal() {
+				s.rows, outside = s.rows[:last], append(outside, s.rows[last].place)
+			}
+			r.noteOf("Passed over what stands above the header or adds up the rows: %s.", outside)
 			return s, nil
 		case err != nil:
 			return s, err
-		case line <= h.line || repeats(cells, h.cells):
+		case line < h.line:
+			outside = append(outside, linePlace(line))
+			continue
+		case repeats(cells, h.cells):
 			continue
 		case len(s.rows) == MaxRows:
 			return s, errTooLong
@@ -77,6 +92,13 @@ func (r *reading) readTable(text string, h header) (sheet, error) {
 		}
 		s.rows = append(s.rows, row)
 	}
+}
+
+// isTotal reports whether a row is the word Total, and then only numbers.
+func (r row) isTotal() bool {
+	hasWords := func(c cell) bool { return strings.ContainsFunc(c.text, unicode.IsLetter) }
+	return len(r.cells) > 1 && slices.Contains([]string{"total", "totals", "grandtotal", "sum"}, squash(r.cells[0].text)) &&
+		!slices.ContainsFunc(r.cells[1:], hasWords)
 }
 
 // repeats reports whether a row is the header again, as where two files were joined.

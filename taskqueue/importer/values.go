@@ -49,9 +49,17 @@ func (v values) ids(row row) (ids []string) {
 	cells := slices.DeleteFunc(slices.Clone(row.cells), func(c cell) bool { return v.columns[c.column].field != id || v.blank(id, c.text) })
 	slices.SortStableFunc(cells, func(a, b cell) int { return v.columns[a.column].rank - v.columns[b.column].rank })
 	for _, c := range cells {
-		ids = append(ids, c.text)
+		ids = append(ids, wholeNumber(c.text))
 	}
 	return ids
+}
+
+// wholeNumber drops the decimals that a spreadsheet may give an id.
+func wholeNumber(id string) string {
+	if whole, decimals, _ := strings.Cut(id, "."); whole != "" && strings.Trim(whole, "0123456789") == "" && decimals == "0" {
+		return whole
+	}
+	return id
 }
 
 func (v values) fill(task *plan.Task, row row) {

@@ -25,6 +25,7 @@ func TestWorkImport(t *testing.T) {
 			assert.Contains(t, dry.stdout, "2027-04-03")
 			assert.Contains(t, dry.stderr, `Unused columns: "Room"`)
 			assert.Contains(t, dry.stderr, "It would create 3 of the table's 3 tasks")
+			assert.Equal(t, "Write\n", c.run(append(fixed, "--dry-run", "--jq", ".[0].title")...))
 			assert.Equal(t, !c.onBoard, strings.Contains(dry.stderr, "requests"))
 		})
 

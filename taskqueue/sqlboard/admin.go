@@ -22,7 +22,7 @@ func (s *Store) Admin(ctx context.Context, actor Actor) (*Admin, error) {
 	if err != nil {
 		return nil, err
 	} else if b.me.AI {
-		return nil, invalid("%s is an AI teammate, and only a person may do this", b.me.Name)
+		return nil, taskqueue.Invalidf("%s is an AI teammate, and only a person may do this", b.me.Name)
 	}
 	b.unrestricted = true
 	return &Admin{b}, nil
@@ -51,7 +51,9 @@ func newName(ctx context.Context, q sqldb.Querier, k kind, name, query string, a
 	return name, err
 }
 
-func taken(k kind, name string) error { return invalid("there is already a %s called %q", k, name) }
+func taken(k kind, name string) error {
+	return taskqueue.Invalidf("there is already a %s called %q", k, name)
+}
 
 // table is where things of a kind are.
 func (k kind) table() string { return "{" + string(k) + "s}" }
@@ -115,7 +117,7 @@ func (a *Admin) allowType(ctx context.Context, tx sqldb.Querier, listID, typeID 
 	}
 	left, err := typesOf(ctx, tx, list)
 	if err == nil && !slices.ContainsFunc(left, isWork) {
-		return invalid("a list needs a type besides Approval: allow another first")
+		return taskqueue.Invalidf("a list needs a type besides Approval: allow another first")
 	}
 	return err
 }

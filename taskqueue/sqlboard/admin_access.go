@@ -3,6 +3,7 @@ package sqlboard
 import (
 	"context"
 
+	"github.com/clickcrew/clickcrew/taskqueue"
 	"github.com/clickcrew/clickcrew/taskqueue/internal/sqldb"
 )
 
@@ -77,7 +78,7 @@ func (a *Admin) SetAccess(ctx context.Context, id string, access Access) error {
 
 func (a *Admin) setAccess(ctx context.Context, tx sqldb.Querier, k kind, id string, access Access) error {
 	if !access.Private && len(access.MemberIDs) > 0 {
-		return invalid("everyone sees a %s that is not private: make it private, or name no members", k)
+		return taskqueue.Invalidf("everyone sees a %s that is not private: make it private, or name no members", k)
 	}
 	row, err := a.find(ctx, tx, k, id)
 	if err != nil {

@@ -32,7 +32,7 @@ func (a *Admin) AddState(ctx context.Context, listID, name string, category task
 
 func addState(ctx context.Context, tx sqldb.Querier, list int64, name string, category taskqueue.Category) (s taskqueue.State, err error) {
 	if !slices.Contains(categories(), category) {
-		return s, invalid("%q is not a category: use backlog, todo, in_progress, done or cancelled", category)
+		return s, taskqueue.Invalidf("%q is not a category: use backlog, todo, in_progress, done or cancelled", category)
 	}
 	if name, err = newName(ctx, tx, stateKind, name, `SELECT name FROM {states} WHERE list_id = $1 AND NOT removed`, list); err != nil {
 		return s, err
@@ -45,7 +45,7 @@ func addState(ctx context.Context, tx sqldb.Querier, list int64, name string, ca
 func requireStates(states []taskqueue.State) error {
 	for _, category := range []taskqueue.Category{taskqueue.Todo, taskqueue.InProgress, taskqueue.Done} {
 		if !slices.ContainsFunc(states, func(s taskqueue.State) bool { return s.Category == category }) {
-			return invalid("a list needs a state in the category %s", category)
+			return taskqueue.Invalidf("a list needs a state in the category %s", category)
 		}
 	}
 	return nil
@@ -76,9 +76,9 @@ func (a *Admin) RemoveState(ctx context.Context, listID, stateID string) error {
 		case err != nil:
 			return err
 		case completesTo:
-			return invalid("completed tasks go to %s: choose another state for that first", state.Name)
+			return taskqueue.Invalidf("completed tasks go to %s: choose another state for that first", state.Name)
 		case inUse:
-			return invalid("tasks are in %s, perhaps in the Trash, or were claimed from it: move or finish them first", state.Name)
+			return taskqueue.Invalidf("tasks are in %s, perhaps in the Trash, or were claimed from it: move or finish them first", state.Name)
 		}
 		_, err = tx.Exec(ctx, `UPDATE {states} SET removed = TRUE WHERE id = $1`, stateKind.row(stateID))
 		return err
@@ -92,7 +92,7 @@ func (a *Admin) SetCompleteTo(ctx context.Context, listID, stateID string) error
 		if err != nil {
 			return err
 		} else if state.Category == taskqueue.Todo || state.Category == taskqueue.Backlog {
-			return invalid("tasks completed to %s would be claimed again: choose an in-progress or a done state", state.Name)
+			return taskqueue.Invalidf("tasks completed to %s would be claimed again: choose an in-progress or a done state", state.Name)
 		}
 		_, err = tx.Exec(ctx, `UPDATE {lists} SET complete_to = $2 WHERE id = $1`, list, stateKind.row(stateID))
 		return err
@@ -141,21 +141,21 @@ func fieldOptions(field taskqueue.Field) (options []string, err error) {
 	switch field.Kind {
 	case taskqueue.SelectField, taskqueue.MultiSelectField:
 		if len(field.Options) == 0 {
-			return nil, invalid("a %s field needs options", field.Kind)
+			return nil, taskqueue.Invalidf("a %s field needs options", field.Kind)
 		}
 	case taskqueue.TextField, taskqueue.NumberField, taskqueue.CheckboxField, taskqueue.DateField:
 		if len(field.Options) > 0 {
-			return nil, invalid("a %s field has no options: use select or multi_select", field.Kind)
+			return nil, taskqueue.Invalidf("a %s field has no options: use select or multi_select", field.Kind)
 		}
 	default:
-		return nil, invalid("%q is not a kind of field: use text, number, checkbox, date, select or multi_select", field.Kind)
+		return nil, taskqueue.Invalidf("%q is not a kind of field: use text, number, checkbox, date, select or multi_select", field.Kind)
 	}
 	var folded []string
 	for _, option := range field.Options {
 		if err := validateIndexed("option", option); err != nil {
 			return nil, err
 		} else if !include(&folded, match.Fold(option)) {
-			return nil, invalid("the option %q is given twice", option)
+			return nil, taskqueue.Invalidf("the option %q is given twice", option)
 		}
 		options = append(options, strings.TrimSpace(option))
 	}

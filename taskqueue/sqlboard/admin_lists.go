@@ -122,9 +122,9 @@ func (a *Admin) newKey(ctx context.Context, q sqldb.Querier, list NewList) (stri
 			key = stem + strconv.Itoa(n)
 		}
 	case !regexp.MustCompile(`^[A-Z][A-Z0-9]{0,9}$`).MatchString(key):
-		return "", invalid("%q cannot be a key: use up to 10 letters and digits, a letter first, as in DEV", list.Key)
+		return "", taskqueue.Invalidf("%q cannot be a key: use up to 10 letters and digits, a letter first, as in DEV", list.Key)
 	case slices.Contains(keys, key):
-		return "", invalid("another list has the key %s", key)
+		return "", taskqueue.Invalidf("another list has the key %s", key)
 	}
 	return key, nil
 }

@@ -37,10 +37,10 @@ func (a *Admin) addMember(ctx context.Context, tx sqldb.Querier, member NewMembe
 	if err := validateIndexed("member's name", p.Name); err != nil {
 		return p, err
 	} else if match.Fold(p.Name) == "me" {
-		return p, invalid(`"me" always means the caller: choose another name`)
+		return p, taskqueue.Invalidf(`"me" always means the caller: choose another name`)
 	}
 	if address, err := mail.ParseAddress(p.Email); p.Email != "" && (err != nil || address.Address != p.Email) {
-		return p, invalid("%q is not an email address, such as name@example.com", p.Email)
+		return p, taskqueue.Invalidf("%q is not an email address, such as name@example.com", p.Email)
 	}
 	others, err := a.members(ctx, tx)
 	if err != nil {
@@ -48,7 +48,7 @@ func (a *Admin) addMember(ctx context.Context, tx sqldb.Querier, member NewMembe
 	}
 	for _, other := range others {
 		if p.Email != "" && strings.EqualFold(other.Email, p.Email) {
-			return p, invalid("%s already has the email %s", other.Name, other.Email)
+			return p, taskqueue.Invalidf("%s already has the email %s", other.Name, other.Email)
 		} else if match.Fold(other.Name) == match.Fold(p.Name) && (p.Email == "" || other.Email == "") {
 			return p, taken(memberKind, p.Name)
 		}
@@ -73,7 +73,7 @@ func (a *Admin) RemoveMember(ctx context.Context, memberID string) error {
 		if err != nil {
 			return orNotFound(err, memberKind, memberID)
 		} else if owner {
-			return invalid("the workspace's owner cannot be removed")
+			return taskqueue.Invalidf("the workspace's owner cannot be removed")
 		}
 		if _, err := tx.Exec(ctx, `DELETE FROM {viewers} WHERE member_id = $1`, member); err != nil {
 			return err

@@ -58,13 +58,13 @@ func (a *Admin) restorable(ctx context.Context, q sqldb.Querier, task string) (*
 	case err != nil:
 		return nil, err
 	case t.trashed == 0:
-		return nil, invalid("%s is not in the Trash", t.Key)
+		return nil, taskqueue.Invalidf("%s is not in the Trash", t.Key)
 	case t.parent == 0:
 		return t, nil
 	}
 	parent, err := readTask(ctx, q, t.parent, false)
 	if err == nil && parent.trashed != 0 {
-		return nil, invalid("%s is a subtask of %s, which is in the Trash too: restore that first", t.Key, parent.Key)
+		return nil, taskqueue.Invalidf("%s is a subtask of %s, which is in the Trash too: restore that first", t.Key, parent.Key)
 	}
 	return t, err
 }
@@ -102,7 +102,7 @@ const (
 // the Admin must act as one of them. A later answer replaces an earlier one.
 func (a *Admin) AnswerApproval(ctx context.Context, task string, answer Answer, comment string) (taskqueue.Task, error) {
 	if answer.category() == "" {
-		return taskqueue.Task{}, invalid("%q is not an answer: use %s, %s or %s", answer, Approve, RequestChanges, Reject)
+		return taskqueue.Task{}, taskqueue.Invalidf("%q is not an answer: use %s, %s or %s", answer, Approve, RequestChanges, Reject)
 	}
 	if err := a.board.policy.Limits.ValidateText("comment", comment); err != nil {
 		return taskqueue.Task{}, err
@@ -117,12 +117,12 @@ func (a Answer) category() taskqueue.Category {
 
 func (e *edit) answerApproval(ctx context.Context, answer Answer, comment string) error {
 	if !e.Type.Approval {
-		return invalid("%s is a %s, not an Approval", e.Key, e.Type.Name)
+		return taskqueue.Invalidf("%s is a %s, not an Approval", e.Key, e.Type.Name)
 	}
 	if _, assigned := e.assignee(e.board.me.ID); !assigned {
 		for _, person := range e.Assignees {
 			if !person.AI {
-				return invalid("%s is for %s to answer", e.Key, person.Name)
+				return taskqueue.Invalidf("%s is for %s to answer", e.Key, person.Name)
 			}
 		}
 	}

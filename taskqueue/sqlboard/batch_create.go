@@ -134,9 +134,9 @@ func (c *creation) checkLinks(i int) (errs []error) {
 	switch parent := c.target(link); {
 	case parent == nil:
 	case parent.trashed != 0:
-		errs = append(errs, invalid("its parent was created earlier, and is now in the Trash: restore that, or leave this row out"))
+		errs = append(errs, taskqueue.Invalidf("its parent was created earlier, and is now in the Trash: restore that, or leave this row out"))
 	case parent.ListID != c.list.ID:
-		errs = append(errs, invalid("a subtask lives in its parent's list, and %.200q is in another", c.rows[i].Parent))
+		errs = append(errs, taskqueue.Invalidf("a subtask lives in its parent's list, and %.200q is in another", c.rows[i].Parent))
 	}
 	for _, link := range append([]batch.Link{link}, c.graph.Blockers[i]...) {
 		if link.Task != "" && c.outside[link.Task] == nil {

@@ -129,7 +129,7 @@ func (u *bulk) change(ctx context.Context, tx sqldb.Querier, t target) error {
 	}
 	if u.MoveTo != "" && e.ListID != u.MoveTo {
 		if e.parent != 0 {
-			return invalid("%s is a subtask, and lives in its parent's list: move %s, and it goes along", e.Key, e.ParentKey)
+			return taskqueue.Invalidf("%s is a subtask, and lives in its parent's list: move %s, and it goes along", e.Key, e.ParentKey)
 		}
 		err = e.move(ctx, u.destination, t.update)
 	} else {

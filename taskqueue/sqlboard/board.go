@@ -131,10 +131,6 @@ func orNotFound(err error, k kind, id string) error {
 	return err
 }
 
-func invalid(format string, args ...any) error {
-	return fmt.Errorf("%w: %w", taskqueue.ErrInvalid, fmt.Errorf(format, args...))
-}
-
 // arguments collects the values of a statement whose text is put together.
 type arguments []any
 

@@ -57,7 +57,7 @@ func (b *board) ClaimTask(ctx context.Context, task string, req taskqueue.ClaimR
 		return taskqueue.Claim{}, err
 	}
 	if req.ListID != "" && req.ListID != t.ListID {
-		return taskqueue.Claim{}, invalid("%s is in another list: leave the list out", t.Key)
+		return taskqueue.Claim{}, taskqueue.Invalidf("%s is in another list: leave the list out", t.Key)
 	}
 	req.ListID = t.ListID
 	return b.claim(ctx, claiming{ClaimRequest: req, list: t.list, only: t.row})
@@ -140,7 +140,7 @@ func (b *board) claimStatements(c claiming, r *taskReader) []sqldb.Statement {
 	if c.Agent != "" {
 		agent = ", as " + c.Agent
 	}
-	return append([]sqldb.Statement{
+	return []sqldb.Statement{
 		sqldb.Do(`
 			INSERT INTO {claims} (id, agent, request_id, requester, lease, task_id, member_id, attempt, since, from_state_id, to_state_id, added_assignee)
 			SELECT `+given+`, t.id, $2, t.attempts + 1, $3, t.state_id,
@@ -148,11 +148,13 @@ func (b *board) claimStatements(c claiming, r *taskReader) []sqldb.Statement {
 			FROM (`+firstOf(ranges, `t.id, t.urgency, t.attempts, t.state_id, t.taker`, claimOrder, `1`, `{SKIP_LOCKED}`)+`) t
 			WHERE EXISTS (SELECT 1 FROM {visible_lists} WHERE list_id = $1 AND member_id = $2) AND NOT `+anyDueToWake+`
 			ON CONFLICT DO NOTHING`, e.args...),
-		sqldb.Do(`
-			UPDATE {tasks} AS t SET hold = 'held', claim_id = c.id, expires = c.since + c.lease, attempts = c.attempt,
-				holders = t.holders + 1, state_id = c.to_state_id, category = 'in_progress',
-				taker = CASE WHEN c.added_assignee THEN c.member_id ELSE t.taker END
-			FROM {claims} c WHERE c.id = $1 AND t.id = c.task_id`, id),
+		// The parent's key is left empty here, since it comes with the parts.
+		{SQL: `
+			UPDATE {tasks} SET hold = 'held', claim_id = $1, expires = c.ends, attempts = c.attempt,
+				holders = holders + 1, state_id = c.to_state_id, category = 'in_progress',
+				taker = CASE WHEN c.added_assignee THEN c.member_id ELSE taker END
+			FROM (SELECT task_id, member_id, since + lease AS ends, attempt, to_state_id, added_assignee FROM {claims} WHERE id = $1) c
+			WHERE id = c.task_id RETURNING ` + taskColumns + `, ''`, Args: []any{id}, Each: r.scanTask},
 		sqldb.Do(`
 			INSERT INTO {task_assignees} (task_id, member_id)
 			SELECT task_id, member_id FROM {claims} WHERE id = $1 AND added_assignee`, id),
@@ -162,7 +164,8 @@ func (b *board) claimStatements(c claiming, r *taskReader) []sqldb.Statement {
 				(SELECT name FROM {states} WHERE id = c.from_state_id) || ' → ' || (SELECT name FROM {states} WHERE id = c.to_state_id) ||
 				CASE WHEN c.added_assignee THEN ', assigned' ELSE '' END || ', attempt ' || c.attempt || $2
 			FROM {claims} c WHERE c.id = $1`, id, agent),
-	}, r.ofClaim(id)...)
+		r.partsOfClaim(id),
+	}
 }
 
 const claimOrder = `t.urgency, t.id`
@@ -244,11 +247,11 @@ func (b *board) replay(ctx context.Context, q sqldb.Querier, c claiming) (*taskR
 	case ended:
 		return nil, lost("the claim made by request %q has ended: use a new request id for each task", c.RequestID)
 	case c.only != 0 && c.only != row:
-		return nil, invalid("request %q was for another task: use a new request id for each task", c.RequestID)
+		return nil, taskqueue.Invalidf("request %q was for another task: use a new request id for each task", c.RequestID)
 	}
 	t, err := readTask(ctx, q, row, true)
 	if err == nil && t.list != c.list {
-		return nil, invalid("request %q was for another list: use a new request id for each task", c.RequestID)
+		return nil, taskqueue.Invalidf("request %q was for another list: use a new request id for each task", c.RequestID)
 	}
 	return t, err
 }

@@ -103,7 +103,7 @@ func stateAmong(states []taskqueue.State, id string, category taskqueue.Category
 	if i := slices.IndexFunc(states, func(s taskqueue.State) bool { return s.Category == category }); i >= 0 {
 		return states[i], nil
 	}
-	return taskqueue.State{}, invalid("the list has no %s state: add one", category)
+	return taskqueue.State{}, taskqueue.Invalidf("the list has no %s state: add one", category)
 }
 
 func completeTo(ctx context.Context, q sqldb.Querier, list int64) (taskqueue.State, error) {
@@ -163,18 +163,18 @@ func pick[T any](k kind, items []T, wanted string, describe func(T) (id, name st
 		valid = append(valid, fmt.Sprintf("%s (%s)", name, id))
 	}
 	if len(valid) == 0 {
-		return *new(T), invalid("%s %q cannot be used here, nor can any other", k, wanted)
+		return *new(T), taskqueue.Invalidf("%s %q cannot be used here, nor can any other", k, wanted)
 	} else if len(valid) > most {
 		valid = append(valid[:most], fmt.Sprintf("and %d more", len(valid)-most))
 	}
-	return *new(T), invalid("%s %q cannot be used here; these can: %s", k, wanted, strings.Join(valid, ", "))
+	return *new(T), taskqueue.Invalidf("%s %q cannot be used here; these can: %s", k, wanted, strings.Join(valid, ", "))
 }
 
 // pickName returns the one of names that is wanted, in any case.
 func pickName(what string, names []string, wanted string) (string, error) {
 	name, err := match.Strings(what, names).Exact(wanted)
 	if err != nil {
-		return "", invalid("%w", err)
+		return "", taskqueue.Invalidf("%w", err)
 	}
 	return name, nil
 }

@@ -52,7 +52,7 @@ func (e *edit) setField(ctx context.Context, field taskqueue.Field, values []str
 // fieldValues checks values against their field, and spells them as it does.
 func fieldValues(field taskqueue.Field, values []string) (checked []string, err error) {
 	if len(values) > 1 && field.Kind != taskqueue.MultiSelectField {
-		return nil, invalid("the field %q takes one value", field.Name)
+		return nil, taskqueue.Invalidf("the field %q takes one value", field.Name)
 	}
 	for _, value := range values {
 		if value == "" {
@@ -86,7 +86,7 @@ func fieldValue(field taskqueue.Field, value string) (string, error) {
 		}
 	}
 	if want != "" {
-		return "", invalid("the field %q takes %s, not %q", field.Name, want, value)
+		return "", taskqueue.Invalidf("the field %q takes %s, not %q", field.Name, want, value)
 	}
 	return value, nil
 }

@@ -107,7 +107,7 @@ func worded(need taskqueue.Need) taskqueue.Need {
 
 func (b *board) Needs(ctx context.Context, query taskqueue.NeedQuery) (taskqueue.NeedPage, error) {
 	if query.Limit < 0 {
-		return taskqueue.NeedPage{}, invalid("the limit cannot be negative")
+		return taskqueue.NeedPage{}, taskqueue.Invalidf("the limit cannot be negative")
 	}
 	limit := min(cmp.Or(query.Limit, taskqueue.DefaultNeedLimit), math.MaxInt32-1)
 	return within(ctx, b.db.View, func(tx sqldb.Querier) (page taskqueue.NeedPage, _ error) {

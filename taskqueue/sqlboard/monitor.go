@@ -57,9 +57,9 @@ func refColumns(t *taskqueue.TaskRef) []any {
 func (b *board) Requeue(ctx context.Context, task string) (taskqueue.Task, error) {
 	return b.change(ctx, task, func(e *edit) error {
 		if e.hold == free && e.asked {
-			return invalid("%s is neither held nor parked: it waits for the answer to a question", e.Key)
+			return taskqueue.Invalidf("%s is neither held nor parked: it waits for the answer to a question", e.Key)
 		} else if e.hold == free && e.attempts == 0 {
-			return invalid("%s is neither held nor parked; to have it done again, move it to a todo state", e.Key)
+			return taskqueue.Invalidf("%s is neither held nor parked; to have it done again, move it to a todo state", e.Key)
 		}
 		e.record(Requeued, "")
 		return e.requeue(ctx)

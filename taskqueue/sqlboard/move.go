@@ -51,7 +51,7 @@ func (e *edit) takeStateIn(to taskqueue.ListDetail) error {
 	state, found := counterpart(e.State, to)
 	switch {
 	case !found:
-		return invalid("%s is %s, and %s has no %s state: give it a state of that list, or add one there", e.Key, e.State.Name, to.Name, e.State.Category)
+		return taskqueue.Invalidf("%s is %s, and %s has no %s state: give it a state of that list, or add one there", e.Key, e.State.Name, to.Name, e.State.Category)
 	case state.Name == e.State.Name:
 		e.State = state
 	default:
@@ -131,11 +131,11 @@ func (e *edit) carryFields(ctx context.Context, to taskqueue.ListDetail) error {
 // checkFit refuses to leave a task with a type that its list does not allow, or with someone who cannot see it.
 func (e *edit) checkFit(name string, list taskqueue.ListDetail) error {
 	if !slices.Contains(list.Types, e.Type) {
-		return invalid("%s is a %s, which %s does not allow: give it another type, or allow this one there", name, e.Type.Name, list.Name)
+		return taskqueue.Invalidf("%s is a %s, which %s does not allow: give it another type, or allow this one there", name, e.Type.Name, list.Name)
 	}
 	for _, person := range e.Assignees {
 		if !e.State.Category.Finished() && !slices.Contains(list.People, person) {
-			return invalid("%s is assigned to %s, who cannot see %s: take them off it", name, person.Name, list.Name)
+			return taskqueue.Invalidf("%s is assigned to %s, who cannot see %s: take them off it", name, person.Name, list.Name)
 		}
 	}
 	return nil

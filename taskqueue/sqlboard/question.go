@@ -87,13 +87,13 @@ func (e *edit) ask(ctx context.Context, req taskqueue.AskRequest) (none taskqueu
 	case mayRepeat && earlier[len(earlier)-1].Text == req.Question:
 		return earlier[len(earlier)-1], nil
 	case e.asked:
-		return none, invalid("%s already waits for the answer to another question: add to that in a comment", e.Key)
+		return none, taskqueue.Invalidf("%s already waits for the answer to another question: add to that in a comment", e.Key)
 	case c.outcome != lasting:
 		return none, e.ended(c)
 	case e.Type.Approval:
-		return none, invalid("%s is an Approval, which a person answers anyway: add a comment instead", e.Key)
+		return none, taskqueue.Invalidf("%s is an Approval, which a person answers anyway: add a comment instead", e.Key)
 	case e.State.Category.Finished():
-		return none, invalid("%s is %s, so nothing would wait for the answer: add a comment instead", e.Key, e.State.Name)
+		return none, taskqueue.Invalidf("%s is %s, so nothing would wait for the answer: add a comment instead", e.Key, e.State.Name)
 	}
 	if c.id != "" {
 		if err := e.giveBack(ctx, asked); err != nil {

@@ -32,13 +32,15 @@ type taskRow struct {
 	blockerLists             map[string]int64 // by blocker's id, until those that may not be seen are dropped
 }
 
-const selectTasks = `
-	SELECT t.id, t.list_id, coalesce(t.parent_id, 0), t.key, t.title, t.urgency, t.estimate, t.due, t.due_has_time, t.created,
-		t.trashed, t.trashed_with, t.hold, t.claim_id, t.attempts, t.holders, t.expires, t.not_before,
-		t.start, t.start_has_time, t.starts_at, t.inherited_start, t.asked, t.rounds, t.round_ended,
-		coalesce((SELECT key FROM {tasks} WHERE id = t.parent_id), ''),
-		s.id, s.name, s.category, y.id, y.name, y.approval
-	FROM {tasks} t JOIN {states} s ON s.id = t.state_id JOIN {types} y ON y.id = t.type_id `
+// taskColumns is what scanTask reads, but for the parent's key. They name no table, so that they can also follow RETURNING.
+const taskColumns = `
+	id, list_id, coalesce(parent_id, 0), key, title, urgency, estimate, due, due_has_time, created,
+	trashed, trashed_with, hold, claim_id, attempts, holders, expires, not_before,
+	start, start_has_time, starts_at, inherited_start, asked, rounds, round_ended,
+	state_id, (SELECT name FROM {states} WHERE id = state_id), category,
+	type_id, (SELECT name FROM {types} WHERE id = type_id), approval`
+
+const selectTasks = `SELECT ` + taskColumns + `, coalesce((SELECT key FROM {tasks} WHERE id = t.parent_id), '') FROM {tasks} t `
 
 // A task's parts come in one query, as rows of one shape, since each statement has a price and a claim pays it.
 // In these, ? stands for the test of the task's id.
@@ -95,13 +97,10 @@ func (r *taskReader) statements(full bool, test string, arg any) []sqldb.Stateme
 	}
 }
 
-// ofClaim reads, in full, the task of a claim that may not have been made.
-func (r *taskReader) ofClaim(id string) []sqldb.Statement {
-	statements := r.statements(true, `= (SELECT task_id FROM claimed)`, id)
-	for i := range statements {
-		statements[i].SQL = `WITH claimed AS (SELECT task_id FROM {claims} WHERE id = $1) ` + statements[i].SQL
-	}
-	return statements
+// partsOfClaim reads all the parts of the task of a claim that may not have been made.
+func (r *taskReader) partsOfClaim(id string) sqldb.Statement {
+	const claimed = `WITH claimed AS (SELECT task_id FROM {claims} WHERE id = $1) `
+	return sqldb.Statement{SQL: claimed + strings.ReplaceAll(selectAllParts, "?", `= (SELECT task_id FROM claimed)`), Args: []any{id}, Each: r.scanPart}
 }
 
 func (r *taskReader) scanTask(row sqldb.Row) error {
@@ -110,8 +109,8 @@ func (r *taskReader) scanTask(row sqldb.Row) error {
 	err := row.Scan(slices.Concat([]any{
 		&t.row, &t.list, &t.parent, &t.Key, &t.Title, &urgency, &estimate, intoDue(&t.Due), &t.Due.HasTime, sqldb.Time(&t.Created),
 		&t.trashed, &t.trashedWith, (*string)(&t.hold), &t.claimID, &t.attempts, &t.holders, &t.expires, &t.notBefore,
-		intoDue(&t.Start), &t.Start.HasTime, &t.startsAt, &t.inheritedStart, &t.asked, &t.rounds, &t.roundEnded, &t.ParentKey,
-	}, stateColumns(&t.State), typeColumns(&t.Type))...)
+		intoDue(&t.Start), &t.Start.HasTime, &t.startsAt, &t.inheritedStart, &t.asked, &t.rounds, &t.roundEnded,
+	}, stateColumns(&t.State), typeColumns(&t.Type), []any{&t.ParentKey})...)
 	t.ID, t.ListID, t.ParentID = taskKind.id(t.row), listKind.id(t.list), taskKind.id(t.parent)
 	t.Priority, t.Estimate = taskqueue.Priority(urgency%lastUrgency), time.Duration(estimate)*time.Millisecond
 	r.tasks = append(r.tasks, t)
@@ -162,6 +161,7 @@ func (t *taskRow) add(p part) {
 		d.Fields = append(d.Fields, taskqueue.FieldValue{Field: field, Values: decodeStrings(p.text[2])})
 	case "parent":
 		d.Parent, d.ParentDescription = new(p.ref()), p.text[3]
+		t.ParentKey = d.Parent.Key
 	case "subtask":
 		d.Subtasks = append(d.Subtasks, p.ref())
 	case "blocker":

@@ -38,7 +38,7 @@ func (b *board) newSearch(ctx context.Context, q sqldb.Querier, query taskqueue.
 }
 
 func notACursor(text string) error {
-	return invalid("%q is not a cursor: pass the one that came with the last page", text)
+	return taskqueue.Invalidf("%q is not a cursor: pass the one that came with the last page", text)
 }
 
 // Tasks lists the oldest first, so that a task added during a walk neither shifts nor repeats another.

@@ -21,7 +21,7 @@ func resolve[T comparable](delta taskqueue.Delta, find func(name string, adding 
 		case adding && !slices.Contains(add, item):
 			add = append(add, item)
 		case !adding && slices.Contains(add, item):
-			return nil, nil, invalid("%q is both added and removed: choose one", name)
+			return nil, nil, taskqueue.Invalidf("%q is both added and removed: choose one", name)
 		case !adding && !slices.Contains(remove, item):
 			remove = append(remove, item)
 		}
@@ -244,7 +244,7 @@ func (e *edit) link(ctx context.Context, blocker *taskRow, add bool) error {
 
 func (e *edit) refuseCycle(ctx context.Context, blocker *taskRow) error {
 	if blocker.row == e.row {
-		return invalid("%s cannot block itself", e.Key)
+		return taskqueue.Invalidf("%s cannot block itself", e.Key)
 	}
 	var cycle bool
 	err := e.tx.Row(ctx, `
@@ -253,7 +253,7 @@ func (e *edit) refuseCycle(ctx context.Context, blocker *taskRow) error {
 			UNION SELECT x.task_id FROM {task_blockers} x JOIN waiting w ON x.blocker_id = w.id
 		) SELECT EXISTS (SELECT 1 FROM waiting WHERE id = $2)`, e.row, blocker.row).Scan(&cycle)
 	if cycle {
-		return invalid("%s already waits for %s, so blocking that with it would make a cycle", blocker.Key, e.Key)
+		return taskqueue.Invalidf("%s already waits for %s, so blocking that with it would make a cycle", blocker.Key, e.Key)
 	}
 	return err
 }

@@ -80,7 +80,7 @@ func (b *board) wikiFor(ctx context.Context, q sqldb.Querier, page taskqueue.New
 	if page.ParentID != "" {
 		parent, err := b.page(ctx, q, page.ParentID)
 		if err == nil && page.WikiID != "" && parent.Wiki != wiki {
-			err = invalid("a page lives in its parent's wiki: leave the wiki out")
+			err = taskqueue.Invalidf("a page lives in its parent's wiki: leave the wiki out")
 		}
 		return parent.Wiki, err
 	}
@@ -88,7 +88,7 @@ func (b *board) wikiFor(ctx context.Context, q sqldb.Querier, page taskqueue.New
 	if err != nil {
 		return wiki, err
 	} else if len(wikis) != 1 {
-		return wiki, invalid("a page needs a wiki or a parent")
+		return wiki, taskqueue.Invalidf("a page needs a wiki or a parent")
 	}
 	return wikis[0], nil
 }

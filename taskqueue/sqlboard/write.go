@@ -49,7 +49,7 @@ func firstStateAndType(states []taskqueue.State, types []taskqueue.TaskType, tas
 		return state, kind, err
 	}
 	if kind, err = typeAmong(types, task.TypeID); err == nil && kind.Approval && state.Category.Finished() {
-		err = invalid("an Approval cannot start in %s: a person answers it", state.Name)
+		err = taskqueue.Invalidf("an Approval cannot start in %s: a person answers it", state.Name)
 	}
 	return state, kind, err
 }
@@ -102,7 +102,7 @@ func (b *board) place(ctx context.Context, tx sqldb.Querier, t *taskRow, task ta
 		return err
 	}
 	if t.list != 0 && t.list != parent.list {
-		return invalid("a subtask lives in its parent's list: leave the list out")
+		return taskqueue.Invalidf("a subtask lives in its parent's list: leave the list out")
 	}
 	t.list, t.parent, t.ParentID, t.ParentKey = parent.list, parent.row, parent.ID, parent.Key
 	return nil
@@ -230,14 +230,14 @@ func (e *edit) applyType(ctx context.Context, u taskqueue.TaskUpdate) error {
 	case err != nil:
 		return err
 	case to.Approval && e.State.Category.Finished():
-		return invalid("%s is %s, so it cannot become an Approval: a person answers those", e.Key, e.State.Name)
+		return taskqueue.Invalidf("%s is %s, so it cannot become an Approval: a person answers those", e.Key, e.State.Name)
 	case to.Approval && e.hold != free:
-		return invalid("%s is %s, so it cannot become an Approval: release or requeue it first", e.Key, e.hold)
+		return taskqueue.Invalidf("%s is %s, so it cannot become an Approval: release or requeue it first", e.Key, e.hold)
 	}
 	set(e, TypeChanged, &e.Type, to, func(t taskqueue.TaskType) string { return t.Name })
 	return nil
 }
 
 func (e *edit) approvalIsFixed() error {
-	return invalid("%s is an Approval: only a person's answer changes its state, and its type is fixed", e.Key)
+	return taskqueue.Invalidf("%s is an Approval: only a person's answer changes its state, and its type is fixed", e.Key)
 }

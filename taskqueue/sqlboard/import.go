@@ -15,6 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/clickcrew/clickcrew/taskqueue"
 	"github.com/clickcrew/clickcrew/taskqueue/internal/sqldb"
 )
 
@@ -38,13 +39,13 @@ func (s *Store) Import(ctx context.Context, r io.Reader) (Imported, error) {
 			return Imported{}, err
 		}
 		if len(existing) > 0 {
-			return Imported{}, invalid("this database already has the workspace %q, and an export goes only into an empty one: name a new database", existing[0].Name)
+			return Imported{}, taskqueue.Invalidf("this database already has the workspace %q, and an export goes only into an empty one: name a new database", existing[0].Name)
 		}
 		r := &restoration{store: s, tx: tx, ids: map[kind]map[int64]bool{}, claims: map[int64]*claimHistory{}}
 		return r.run(ctx, export)
 	})
 	if s.db.IsDuplicate(err) {
-		err = invalid("the export has the same record twice: %w", err)
+		err = taskqueue.Invalidf("the export has the same record twice: %w", err)
 	}
 	return imported, err
 }
@@ -60,16 +61,16 @@ func readExport(r io.Reader) (export map[string]json.RawMessage, _ error) {
 	}
 	switch format := string(export["format"]); {
 	case err != nil:
-		return nil, invalid("this is not what `board export` writes, or not all of it (%w). For a file of tasks, use `work import`", err)
+		return nil, taskqueue.Invalidf("this is not what `board export` writes, or not all of it (%w). For a file of tasks, use `work import`", err)
 	case format == "":
-		return nil, invalid("this is not what `board export` writes. For a file of tasks, use `work import`")
+		return nil, taskqueue.Invalidf("this is not what `board export` writes. For a file of tasks, use `work import`")
 	case format != fmt.Sprint(exportFormat):
-		return nil, invalid("the export has format %.20s, and this version reads format %d: upgrade", format, exportFormat)
+		return nil, taskqueue.Invalidf("the export has format %.20s, and this version reads format %d: upgrade", format, exportFormat)
 	}
 	known := []string{"format", "exported"}
 	for _, s := range sections() {
 		if known = append(known, s.name); export[s.name] == nil && !s.later {
-			return nil, invalid("the export has no %q: export the board again", s.name)
+			return nil, taskqueue.Invalidf("the export has no %q: export the board again", s.name)
 		}
 	}
 	return export, onlyKnown(export, known)
@@ -79,7 +80,7 @@ func readExport(r io.Reader) (export map[string]json.RawMessage, _ error) {
 func onlyKnown(object map[string]json.RawMessage, known []string) error {
 	for _, key := range slices.Sorted(maps.Keys(object)) {
 		if !slices.Contains(known, key) {
-			return invalid("this version does not know %.100q in an export: upgrade to the version that wrote it", key)
+			return taskqueue.Invalidf("this version does not know %.100q in an export: upgrade to the version that wrote it", key)
 		}
 	}
 	return nil
@@ -117,7 +118,7 @@ func (r *restoration) run(ctx context.Context, export map[string]json.RawMessage
 	}
 	for _, ref := range r.awaited {
 		if !r.ids[ref.kind][ref.row] {
-			return done, invalid("%s: the export has no %s", ref.place, ref.kind.id(ref.row))
+			return done, taskqueue.Invalidf("%s: the export has no %s", ref.place, ref.kind.id(ref.row))
 		}
 	}
 	if err := r.derive(ctx); err != nil {
@@ -134,7 +135,7 @@ func (r *restoration) restore(ctx context.Context, s section, array json.RawMess
 	}
 	decoder := json.NewDecoder(bytes.NewReader(array))
 	if opening, _ := decoder.Token(); opening != json.Delim('[') {
-		return invalid("%s in the export is not an array", s.name)
+		return taskqueue.Invalidf("%s in the export is not an array", s.name)
 	}
 	if s.columns[0].key == "id" && s.columns[0].refers != "" {
 		r.ids[s.columns[0].refers] = map[int64]bool{}
@@ -144,7 +145,7 @@ func (r *restoration) restore(ctx context.Context, s section, array json.RawMess
 		place := fmt.Sprintf("%s[%d]", s.name, i)
 		var object map[string]json.RawMessage
 		if decoder.Decode(&object) != nil {
-			return invalid("%s in the export is not an object", place)
+			return taskqueue.Invalidf("%s in the export is not an object", place)
 		}
 		rec, err := r.read(s, object, place)
 		if err != nil {
@@ -176,12 +177,12 @@ func (r *restoration) read(s section, object map[string]json.RawMessage, place s
 		case object[c.key] != nil:
 			present++
 		case !c.later:
-			return nil, invalid("%s in the export has no %q", place, c.key)
+			return nil, taskqueue.Invalidf("%s in the export has no %q", place, c.key)
 		case c.key == "last_number":
 			r.early = true
 		}
 		if rec[c.key], err = c.read(object[c.key]); err != nil {
-			return nil, invalid("%s.%s in the export: %w", place, c.key, err)
+			return nil, taskqueue.Invalidf("%s.%s in the export: %w", place, c.key, err)
 		}
 	}
 	if present < len(object) {
@@ -195,7 +196,7 @@ func (r *restoration) read(s section, object map[string]json.RawMessage, place s
 		case !begun || c.key == "trashed_with":
 			r.awaited = append(r.awaited, reference{c.refers, row, place})
 		default: // a parent comes before its subtasks, so none can be its own ancestor
-			return nil, invalid("%s.%s: the export has no %s before it", place, c.key, c.refers.id(row))
+			return nil, taskqueue.Invalidf("%s.%s: the export has no %s before it", place, c.key, c.refers.id(row))
 		}
 	}
 	if first := s.columns[0]; first.key == "id" && first.refers != "" {

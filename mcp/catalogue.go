@@ -7,8 +7,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/invopop/jsonschema"
-
 	"github.com/clickcrew/clickcrew/mcp/tool"
 )
 
@@ -60,10 +58,10 @@ func (c *catalogue) listing() json.RawMessage {
 // listingOf is a tool's entry in tools/list. The SDK's own type would spend tokens on default annotations.
 func listingOf(t tool.Tool) []byte {
 	entry, _ := json.Marshal(struct { // NewServer has checked that the schema can be written
-		Name        string             `json:"name"`
-		Description string             `json:"description,omitempty"`
-		InputSchema *jsonschema.Schema `json:"inputSchema"`
-		Annotations hints              `json:"annotations"`
-	}{t.Name, t.Description, t.Schema(), hintsOf(t)})
+		Name        string          `json:"name"`
+		Description string          `json:"description,omitempty"`
+		InputSchema json.RawMessage `json:"inputSchema"`
+		Annotations hints           `json:"annotations"`
+	}{t.Name, t.Description, t.SchemaJSON(), hintsOf(t)})
 	return entry
 }

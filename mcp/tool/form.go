@@ -72,7 +72,7 @@ func (t Tool) Validate() error {
 		err = fmt.Errorf("its Class is %q: choose tool.Read, tool.Write or tool.Destructive", t.Class)
 	case t.form.run == nil:
 		err = errors.New("it has no Run")
-	default:
+	case t.prewritten == "": // WriteSchemas has checked the arguments of any other
 		t.form.inspect()
 		err = errors.Join(t.form.fault, t.form.untagged)
 	}

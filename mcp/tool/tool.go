@@ -190,11 +190,13 @@ type Tool struct {
 	form    *form
 	command *form
 	relay   *Relay // a pointer, so that tools stay comparable
+
+	prewritten string // its schema, if UseSchemas gave it one
 }
 
 // InShell returns the tool as a command, with the command's arguments and columns.
 func (t Tool) InShell() Tool {
-	t.form = t.command
+	t.form, t.prewritten = t.command, ""
 	return t
 }
 

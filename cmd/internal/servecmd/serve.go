@@ -147,6 +147,7 @@ func serverConfig(a *app.App, sets toolsets, args serveArgs, api tool.Provider[c
 			Text:      func(arguments map[string]string) string { return worktools.Prompt(arguments["list"]) },
 		}}
 	}
+	config.Tools = tool.UseSchemas(config.Tools, apiSchemas)
 	return config, nil
 }
 

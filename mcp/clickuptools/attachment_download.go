@@ -53,7 +53,7 @@ func show(ctx context.Context, file clickup.Download) (tool.Result, error) {
 	if err != nil {
 		return tool.Result{}, err
 	}
-	about := file.Attachment
+	about, text := file.Attachment, bytes.TrimPrefix(content, []byte("\ufeff"))
 	elsewhere := func(why string) (tool.Result, error) {
 		return tool.Messagef("%s %s. Open its url, or save it with the command `attachment download`.", about.Title, why).
 			With("id", about.ID).With("size", about.Size).With("url", about.URL), nil
@@ -61,7 +61,7 @@ func show(ctx context.Context, file clickup.Download) (tool.Result, error) {
 	switch kind := http.DetectContentType(content); {
 	case len(content) > largestShown:
 		return elsewhere("is over 3 MiB, too large to show")
-	case len(content) == 0:
+	case len(text) == 0:
 		return tool.Messagef("%s is empty.", about.Title).With("id", about.ID), nil
 	case slices.Contains([]string{"image/png", "image/jpeg", "image/gif", "image/webp"}, kind):
 		if !tool.ShowImage(ctx, kind, content) {
@@ -69,7 +69,7 @@ func show(ctx context.Context, file clickup.Download) (tool.Result, error) {
 		}
 		return tool.Messagef("%s is the image that follows.", about.Title).With("id", about.ID), nil
 	case kind != "application/pdf" && utf8.Valid(content) && !bytes.Contains(content, []byte{0}):
-		return tool.Result{Plain: string(bytes.TrimPrefix(content, []byte("\ufeff")))}, nil
+		return tool.Result{Plain: string(text)}, nil
 	}
 	return elsewhere("is neither UTF-8 text nor an image")
 }

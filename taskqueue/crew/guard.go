@@ -159,18 +159,68 @@ func (g Guard) Claim(ctx context.Context, req taskqueue.ClaimRequest) (taskqueue
 
 // UpdateTask implements [taskqueue.Tasks].
 func (g Guard) UpdateTask(ctx context.Context, task string, update taskqueue.TaskUpdate) (taskqueue.Task, error) {
-	if g.Verifies() && update.StateID != "" {
-		list, err := g.List(ctx, g.job.shift.Request.ListID)
+	if update.StateID != "" {
+		check, err := g.stateCheck(ctx)
+		if err == nil {
+			err = check(update.StateID)
+		}
 		if err != nil {
 			return taskqueue.Task{}, err
 		}
-		for _, state := range list.States {
-			if state.ID == update.StateID && (state.Category.Finished() || state.ID == list.CompleteTo.ID) {
-				return taskqueue.Task{}, g.refuse("move a task to " + state.Name)
-			}
-		}
 	}
 	return g.Board.UpdateTask(ctx, task, update)
+}
+
+// CreateTasks implements [taskqueue.Batcher], if the board does.
+func (g Guard) CreateTasks(ctx context.Context, batch taskqueue.CreateBatch) (taskqueue.BatchResult, error) {
+	batcher, err := g.batcher()
+	if err != nil {
+		return taskqueue.BatchResult{}, err
+	}
+	return batcher.CreateTasks(ctx, batch)
+}
+
+// UpdateTasks implements [taskqueue.Batcher], if the board does.
+func (g Guard) UpdateTasks(ctx context.Context, batch taskqueue.UpdateBatch) (none taskqueue.BatchResult, _ error) {
+	batcher, err := g.batcher()
+	if err != nil {
+		return none, err
+	}
+	check, err := g.stateCheck(ctx) // before the batch, which may hold the database
+	if err != nil {
+		return none, err
+	}
+	if change := batch.Update; change != nil {
+		batch.Update = func(task taskqueue.Task) (taskqueue.TaskUpdate, error) {
+			update, err := change(task)
+			return update, cmp.Or(err, check(update.StateID))
+		}
+	}
+	return batcher.UpdateTasks(ctx, batch)
+}
+
+func (g Guard) batcher() (taskqueue.Batcher, error) {
+	batcher, ok := g.Board.(taskqueue.Batcher)
+	if !ok {
+		return nil, taskqueue.Invalidf("this board takes no batches")
+	}
+	return batcher, nil
+}
+
+// stateCheck returns what refuses the states that would take a task past Verify.
+func (g Guard) stateCheck(ctx context.Context) (check func(stateID string) error, err error) {
+	var list taskqueue.ListDetail
+	if g.Verifies() {
+		list, err = g.List(ctx, g.job.shift.Request.ListID)
+	}
+	return func(stateID string) error {
+		for _, state := range list.States {
+			if state.ID == stateID && (state.Category.Finished() || state.ID == list.CompleteTo.ID) {
+				return g.refuse("move a task to " + state.Name)
+			}
+		}
+		return nil
+	}, err
 }
 
 func (g Guard) refuse(what string) error {

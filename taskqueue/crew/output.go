@@ -178,22 +178,38 @@ func (s *stream) Write(data []byte) (int, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.job.writeLog(data)
-	for _, b := range data {
-		switch b {
-		case '\r':
-		case '\n':
-			s.endLine()
-		default:
-			full := len(s.pending) - s.longest
-			if s.afterCR && len(s.pending) > 0 || full >= 0 && utf8.RuneStart(b) || full >= utf8.UTFMax {
-				s.endLine()
-			}
-			s.pending = append(s.pending, b)
+	for line := range bytes.Lines(data) {
+		line, ended := bytes.CutSuffix(line, []byte("\n"))
+		for more := true; more; {
+			var text []byte
+			text, line, more = bytes.Cut(line, []byte("\r"))
+			s.add(text)
+			s.afterCR = s.afterCR || more
 		}
-		s.afterCR = b == '\r'
+		if ended {
+			s.endLine()
+		}
 	}
 	s.passOn()
 	return len(data), nil
+}
+
+// add takes a stretch of a line. It breaks one that is too long between two characters.
+func (s *stream) add(text []byte) {
+	if len(text) > 0 && s.afterCR && len(s.pending) > 0 {
+		s.endLine()
+	}
+	for len(text) > 0 {
+		s.afterCR = false
+		fits := min(max(s.longest-len(s.pending), 0), len(text))
+		for fits < len(text) && !utf8.RuneStart(text[fits]) && len(s.pending)+fits < s.longest+utf8.UTFMax {
+			fits++
+		}
+		s.pending, text = append(s.pending, text[:fits]...), text[fits:]
+		if len(text) > 0 {
+			s.endLine()
+		}
+	}
 }
 
 // finish passes on a last line that has no end.
@@ -208,7 +224,7 @@ func (s *stream) finish() {
 
 func (s *stream) endLine() {
 	line := s.pending
-	s.pending = s.pending[:0]
+	s.pending, s.afterCR = s.pending[:0], false
 	if s.read == nil {
 		s.lines = append(append(s.lines, line...), '\n')
 	} else if text := s.read(line, &s.job.progress); text != "" {

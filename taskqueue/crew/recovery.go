@@ -157,6 +157,7 @@ func (s *shift) abandon(ctx context.Context, attempt journal.Attempt) error {
 	if err := s.Journal.SaveAttempt(ctx, attempt, nil); err != nil {
 		return err
 	}
+	_ = os.RemoveAll(s.scratchDir(attempt.ID)) // the token in it died with its runner
 	s.emit(attemptEvent(EventRecovered, attempt))
 	return nil
 }

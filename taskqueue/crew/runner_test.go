@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -79,19 +80,25 @@ func TestASpentBudgetEndsTheClaiming(t *testing.T) {
 
 func TestOutputBecomesSafeLines(t *testing.T) {
 	s := newSite(t)
-	transcribe := func(output string) (shown, kept string) {
+	inPieces := func(output string, size int) (shown, kept string) {
 		var stdout strings.Builder
 		key := s.add("Noisy")
 		s.Stdout = &stdout
 		s.Func = func(_ context.Context, job *crew.Job) (string, error) {
-			for _, b := range []byte(output) {
-				must(job.Write([]byte{b}))
+			for piece := range slices.Chunk([]byte(output), size) {
+				must(job.Write(piece))
 			}
 			return "", nil
 		}
 		attempt := s.run()[0]
 		require.Equal(t, output, string(must(os.ReadFile(attempt.LogFile))))
 		return strings.ReplaceAll(stdout.String(), key, "KEY"), must(s.Journal.Output(t.Context(), attempt.ID, 0)).Text
+	}
+	transcribe := func(output string) (shown, kept string) {
+		shown, kept = inPieces(output, 1)
+		atOnce, _ := inPieces(output, len(output))
+		require.Equal(t, shown, atOnce)
+		return shown, kept
 	}
 
 	shown, kept := transcribe("\x1b[32mone\x1b[0m\r\n50%\r100%\nno newline")

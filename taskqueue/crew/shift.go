@@ -91,6 +91,11 @@ func (s *shift) commandName() string {
 
 func (s *shift) logDir() string { return filepath.Join(s.StateDir, "logs") }
 
+// scratchDir is an attempt's [Launch.Scratch].
+func (s *shift) scratchDir(attemptID string) string {
+	return filepath.Join(s.StateDir, "scratch", safeName(attemptID))
+}
+
 func (s *shift) listIDs() []string { return []string{s.Request.ListID} }
 
 // open makes the run known, on this machine and in the journal.

@@ -159,8 +159,8 @@ func (j *Job) runCommand(ctx context.Context) (summary string, _ error) {
 
 func (j *Job) runAgent(ctx context.Context, access Access) error {
 	s := j.shift
-	scratch, err := os.MkdirTemp(s.StateDir, "scratch-")
-	if err != nil {
+	scratch := s.scratchDir(j.snapshot().ID)
+	if err := os.MkdirAll(scratch, 0o700); err != nil {
 		return cannotStart(s.Agent.Name, err)
 	}
 	defer os.RemoveAll(scratch)

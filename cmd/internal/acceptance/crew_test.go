@@ -9,6 +9,7 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 )
@@ -102,6 +103,8 @@ func TestACommandHasNoWayRoundVerify(t *testing.T) {
 		key := c.work().add("Checked", nil)
 		c.run(runScript(`cat > "input-$CLICKUP_ATTEMPT"
 			clickup-cli work update-task $CLICKUP_TASK_KEY --state done 2>> refused
+			clickup-cli work update-tasks $CLICKUP_TASK_KEY --state done 2>> refused
+			clickup-cli work update-tasks $CLICKUP_TASK_KEY --priority high
 			clickup-cli work complete-task $CLICKUP_TASK_KEY --summary "Try $CLICKUP_ATTEMPT."`,
 			"--verify", `[ $CLICKUP_ATTEMPT = 2 ] || { echo "3 tests fail"; exit 1; }`)...)
 
@@ -109,7 +112,8 @@ func TestACommandHasNoWayRoundVerify(t *testing.T) {
 		require.Equal(t, []string{"failed", "completed"}, c.outcomes(key))
 		require.Equal(t, []string{"failed", "passed", "Try 2."}, []string{attempts[0].Verify, attempts[1].Verify, attempts[1].Detail})
 		require.Contains(t, c.fileText("input-2"), `"last_failure":"verify failed: exit status 1\n\n3 tests fail"`)
-		require.Equal(t, 2, strings.Count(c.fileText("refused"), "this run verifies each task"))
+		require.Equal(t, 4, strings.Count(c.fileText("refused"), "this run verifies each task"), c.fileText("refused"))
+		require.Equal(t, "high", c.work().get(key).Priority)
 		require.NotContains(t, c.work().get(key).commentText(), "Try 1.")
 	})
 }
@@ -141,6 +145,21 @@ func TestAPersonWatchesStopsPausesAndResumesARun(t *testing.T) {
 		endRun()
 		require.Equal(t, []string{"completed"}, c.outcomes(next))
 	})
+}
+
+func TestAWatchOfAllListsSparesClickUpsRateLimit(t *testing.T) {
+	t.Parallel()
+	c := crewOnClickUp(t)
+	w := c.workAgent().work()
+	w.add("Watched", nil)
+	output, stop := c.inBackground("work", "watch", "--interval", "0.05")
+	output.await("Jobs: 1 ready")
+	w.do("claim_next_task", args{"list": "Jobs", "agent": "builder", "wait_seconds": 10})
+	output.await("builder")
+	before := len(c.clickup.Requests())
+	time.Sleep(time.Second) // some twenty looks
+	require.Zero(t, stop())
+	require.Less(t, len(c.clickup.Requests())-before, 20)
 }
 
 func TestAKilledRunnersCommandsStopAndARestartFreesItsClaims(t *testing.T) {

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/clickcrew/clickcrew/cmd/internal/app"
 	"github.com/clickcrew/clickcrew/internal/sleep"
 	"github.com/clickcrew/clickcrew/mcp/tool"
@@ -22,6 +24,8 @@ const (
 	clearScreen = "\x1b[H\x1b[2J"
 	// listsOnClickUp is how many lists' queues are watched there, since each costs requests.
 	listsOnClickUp = 8
+	// requestsAMinute is what a watch of all lists takes of ClickUp's rate limit.
+	requestsAMinute = 10
 )
 
 type watchArgs struct {
@@ -83,6 +87,10 @@ func (w watcher) watch(ctx context.Context) error {
 	var shown frame
 	for first := true; ; first = false {
 		latest, err := w.look(ctx)
+		if first && w.query.ListID == "" {
+			// The first look reads all that it needs. From then on the rate limit belongs to the agents.
+			ctx = taskqueue.WithRation(ctx, rate.NewLimiter(rate.Every(time.Minute/requestsAMinute), requestsAMinute).Allow)
+		}
 		switch {
 		case ctx.Err() != nil:
 		case err != nil && (first && !errors.Is(err, taskqueue.ErrBusy) || errors.Is(err, taskqueue.ErrNotFound)):

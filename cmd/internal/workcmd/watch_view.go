@@ -2,6 +2,7 @@ package workcmd
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -125,8 +126,10 @@ func (v overviewView) headings() (lines []string) {
 		status := list.Status
 		quiet := status.Ready == 0 && status.Reviews == 0 && status.Waiting == taskqueue.Waiting{} && len(list.Runners)+len(list.Pauses) == 0
 		switch {
+		case errors.Is(list.Problem, taskqueue.ErrBusy):
+			lines = append(lines, list.Name+": not read yet")
 		case list.Problem != nil:
-			lines = append(lines, fmt.Sprintf("%s: not read: %s", list.Name, clip.To(oneLine(list.Problem.Error()), needRunes)))
+			lines = append(lines, fmt.Sprintf("%s: cannot be read as a queue; `work watch --list %s` says why", list.Name, list.ID))
 		case v.oneList || !quiet:
 			lines = append(lines, fmt.Sprintf("%s: %s", list.Name, status))
 		}

@@ -103,8 +103,6 @@ func TestACommandHasNoWayRoundVerify(t *testing.T) {
 		key := c.work().add("Checked", nil)
 		c.run(runScript(`cat > "input-$CLICKUP_ATTEMPT"
 			clickup-cli work update-task $CLICKUP_TASK_KEY --state done 2>> refused
-			clickup-cli work update-tasks $CLICKUP_TASK_KEY --state done 2>> refused
-			clickup-cli work update-tasks $CLICKUP_TASK_KEY --priority high
 			clickup-cli work complete-task $CLICKUP_TASK_KEY --summary "Try $CLICKUP_ATTEMPT."`,
 			"--verify", `[ $CLICKUP_ATTEMPT = 2 ] || { echo "3 tests fail"; exit 1; }`)...)
 
@@ -112,10 +110,19 @@ func TestACommandHasNoWayRoundVerify(t *testing.T) {
 		require.Equal(t, []string{"failed", "completed"}, c.outcomes(key))
 		require.Equal(t, []string{"failed", "passed", "Try 2."}, []string{attempts[0].Verify, attempts[1].Verify, attempts[1].Detail})
 		require.Contains(t, c.fileText("input-2"), `"last_failure":"verify failed: exit status 1\n\n3 tests fail"`)
-		require.Equal(t, 4, strings.Count(c.fileText("refused"), "this run verifies each task"), c.fileText("refused"))
-		require.Equal(t, "high", c.work().get(key).Priority)
+		require.Equal(t, 2, strings.Count(c.fileText("refused"), "this run verifies each task"))
 		require.NotContains(t, c.work().get(key).commentText(), "Try 1.")
 	})
+}
+
+func TestAVerifiedCommandCanUpdateInBulkButNotFinish(t *testing.T) {
+	t.Parallel()
+	c := crewOnBoard(t).withProgram()
+	c.work().add("Checked", nil)
+	other := c.work().add("For later", args{"state": "backlog"})
+	got := c.try(runScript("clickup-cli work update-tasks "+other+" --state done; clickup-cli work update-tasks "+other+" --priority high", "--verify", "true")...)
+	require.Contains(t, got.stderr, "this run verifies each task")
+	require.Equal(t, []any{lowered("backlog"), "high"}, []any{c.work().get(other).State, c.work().get(other).Priority})
 }
 
 func TestAPersonWatchesStopsPausesAndResumesARun(t *testing.T) {

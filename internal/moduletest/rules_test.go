@@ -72,7 +72,7 @@ func TestImportsRunOneWay(t *testing.T) {
 	layers := [][]string{
 		{"pagination", "compact", "mcp/token"},
 		{"clickup", "clickup/resolve", "clickup/richtext", "clickup/search", "clickup/mirror", "clickup/tasksearch", "clickup/report", "clickup/clickuptest", "taskqueue", "taskqueue/plan", "taskqueue/importer", "taskqueue/crew/journal"},
-		{"taskqueue/clickupboard", "taskqueue/sqlboard", "taskqueue/sqlite", "taskqueue/postgres", "taskqueue/queuetest"},
+		{"taskqueue/clickupbatch", "taskqueue/clickupboard", "taskqueue/sqlboard", "taskqueue/sqlite", "taskqueue/postgres", "taskqueue/queuetest"},
 		{"taskqueue/crew", "taskqueue/crew/agents"},
 		{"mcp", "mcp/tool", "mcp/kongtool", "mcp/clickuptools", "mcp/worktools", "mcp/crewtools"},
 	}

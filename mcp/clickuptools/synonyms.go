@@ -3,6 +3,8 @@ package clickuptools
 // synonyms lead find_tools from the words that people use for ClickUp's things to those of the tools.
 const synonyms = `
 update: assign reassign unassign reschedule postpone close reopen finish complete prioritize bump archive
+many: bulk batch several multiple mass
+roll: rollover carry spillover leftover unfinished
 remove: offboard
 invite: onboard hire
 apply: use instantiate

@@ -2,18 +2,19 @@ package clickuptools
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/clickup/resolve"
 	"github.com/clickcrew/clickcrew/internal/each"
+	"github.com/clickcrew/clickcrew/mcp/internal/batchview"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 	"github.com/clickcrew/clickcrew/taskqueue"
 )
 
-type taskCreateArgs struct {
-	List        list             `json:"list_id" required:""`
+type newTaskArgs struct {
 	Name        string           `json:"name" required:"" help:"Title"`
 	Description string           `json:"description" file:"" help:"Markdown"`
 	Status      string           `json:"status" help:"Default: the list's first"`
@@ -25,9 +26,15 @@ type taskCreateArgs struct {
 	Start       storedDate       `json:"start_date" help:"A date, like the due date"`
 	Estimate    duration         `json:"time_estimate" cli:"time-estimate,estimate"`
 	Points      float64          `json:"points" min:"0" help:"Sprint points"`
-	Parent      nativeTask       `json:"parent" help:"Make it a subtask of this task"`
+	DependsOn   []string         `json:"depends_on" help:"Tasks that it waits on"`
 	Fields      tool.NamedValues `json:"custom_fields" cli:"custom-field" help:"Fields and options by name; also as text: Severity=High"`
 	Archived    bool             `json:"archived" help:"Create it archived"`
+}
+
+type taskCreateArgs struct {
+	List list `json:"list_id" required:""`
+	newTaskArgs
+	Parent nativeTask `json:"parent" help:"Make it a subtask of this task"`
 }
 
 var taskCreate = def[taskCreateArgs]{
@@ -35,32 +42,35 @@ var taskCreate = def[taskCreateArgs]{
 	Description: "Create a task, bug or subtask, with everything set in one call.",
 	Columns:     taskColumns, CommandColumns: taskCommandColumns,
 	Run: func(ctx context.Context, c *call, a taskCreateArgs) (tool.Result, error) {
-		create, err := a.request(ctx, c)
+		create, err := a.request(ctx, c, a.List.ID)
 		if err != nil {
 			return tool.Result{}, err
 		}
-		t, err := c.Tasks.CreateTagged(ctx, a.List.ID, create)
+		create.Parent = a.Parent.Ref
+		var t clickup.Task
+		if len(a.DependsOn) > 0 {
+			t, err = c.board().CreateBlocked(ctx, a.List.ID, create, a.DependsOn...)
+		} else {
+			t, err = c.Tasks.CreateTagged(ctx, a.List.ID, create)
+		}
 		return rowsBy(c.taskRow(ctx), t), err
 	},
 }
 
-func (a taskCreateArgs) request(ctx context.Context, c *call) (create clickup.TaskCreate, err error) {
+func (a newTaskArgs) request(ctx context.Context, c *call, listID string) (create clickup.TaskCreate, err error) {
 	create = clickup.TaskCreate{
 		Name: a.Name, Markdown: a.Description, Priority: clickup.Priority(a.Priority), TypeID: a.Type.ID,
 		Assignees: a.Assignees.ids(), GroupAssignees: a.Assignees.groupIDs(),
 		DueDate: a.Due.at(), DueDateTime: a.Due.HasTime, StartDate: a.Start.at(), StartDateTime: a.Start.HasTime,
-		TimeEstimate: clickup.Duration(a.Estimate), Points: a.Points, Parent: a.Parent.Ref, Archived: a.Archived,
+		TimeEstimate: clickup.Duration(a.Estimate), Points: a.Points, Archived: a.Archived,
 	}
+	var statusErr, tagErr, fieldErr error
 	if a.Status != "" {
-		if create.Status, err = c.names.Status(ctx, a.List.ID, a.Status); err != nil {
-			return create, err
-		}
+		create.Status, statusErr = c.names.Status(ctx, listID, a.Status)
 	}
-	if create.Tags, err = tryEach(a.Tags, func(name string) (string, error) { return c.names.Tag(ctx, resolve.InList(a.List.ID), name) }); err != nil {
-		return create, err
-	}
-	create.CustomFields, err = c.newTaskFields(ctx, a.List.ID, a.Fields)
-	return create, err
+	create.Tags, tagErr = tryEach(a.Tags, func(name string) (string, error) { return c.names.Tag(ctx, resolve.InList(listID), name) })
+	create.CustomFields, fieldErr = c.newTaskFields(ctx, listID, a.Fields)
+	return create, errors.Join(statusErr, tagErr, fieldErr)
 }
 
 // newTaskFields joins the values of a field that is given twice here, where an error can still name it.
@@ -77,8 +87,7 @@ func (c *call) newTaskFields(ctx context.Context, listID string, given tool.Name
 	}), err
 }
 
-type taskUpdateArgs struct {
-	onTask
+type taskChangeArgs struct {
 	Name         *string          `json:"name" clear:"-" help:"Title"`
 	Status       string           `json:"status" help:"One of its list's"`
 	Priority     *priority        `json:"priority" clear:"none"`
@@ -98,11 +107,40 @@ type taskUpdateArgs struct {
 	Archived     *bool            `json:"archived" clear:"false" help:"true archives it, false restores it"`
 }
 
+type taskUpdateArgs struct {
+	onTask
+	taskChangeArgs
+	// Many is set in place of the rest when a command asks for a batch.
+	Many *taskUpdateManyArgs `json:"-"`
+}
+
+// taskUpdateCommand takes several tasks, and a batch's flags.
+type taskUpdateCommand struct {
+	Tasks []task `json:"task_id" required:"" cli:"<ID>" fallback:"task" stdin:"" jsonschema:"maxItems=500" help:"Task ids or URLs"`
+	bulkChangeArgs
+}
+
+func (a taskUpdateCommand) args() taskUpdateArgs {
+	if len(a.Tasks) > 1 || a.MoveTo.given() || a.Args != (batchview.Args{}) {
+		return taskUpdateArgs{Many: &taskUpdateManyArgs{Tasks: a.Tasks, bulkChangeArgs: a.bulkChangeArgs}}
+	}
+	return taskUpdateArgs{onTask: onTask{a.Tasks[0]}, taskChangeArgs: a.taskChangeArgs}
+}
+
 var taskUpdate = def[taskUpdateArgs]{
 	Name: "clickup_task_update", Group: "task", Class: tool.Write,
 	Description: "Change a task: rename, assign or archive it, or set its status (such as done), priority, due date, tags and custom fields. Only what is given changes; none clears a date, estimate or priority.",
 	Columns:     taskColumns, CommandColumns: taskCommandColumns,
+	CommandArgs: tool.ConvertFrom(func(_ context.Context, a taskUpdateCommand) (taskUpdateArgs, error) { return a.args(), nil }),
 	Run: func(ctx context.Context, c *call, a taskUpdateArgs) (result tool.Result, err error) {
+		if a.Many != nil {
+			result, err = updateMany(ctx, c, *a.Many)
+			result.Columns, result.OtherRows = strings.Split(batchview.ChangedColumns, ","), true
+			return result, err
+		}
+		if err := a.checkParent(); err != nil {
+			return result, err
+		}
 		edit, ref := clickup.TaskEdit{TaskUpdate: a.update(), Append: a.Append}, a.Task.Ref
 		var before clickup.Task
 		if a.Status != "" || a.Append != "" || a.Parent != nil || len(a.AddTags)+len(a.RemTags)+len(a.Fields) > 0 {
@@ -115,9 +153,6 @@ var taskUpdate = def[taskUpdateArgs]{
 			ref = before.Ref()
 		}
 		if a.Parent != nil {
-			if !a.Parent.given() || strings.EqualFold(a.Parent.text, "none") {
-				return result, fmt.Errorf("%w: ClickUp's API cannot take a parent away: give another parent, or leave it out", clickup.ErrInvalid)
-			}
 			edit.Parent = a.Parent.Ref
 			if err := c.sameStyle(ctx, &ref, &edit.Parent); err != nil {
 				return result, err
@@ -143,6 +178,13 @@ var taskUpdate = def[taskUpdateArgs]{
 	},
 }
 
+func (a taskChangeArgs) checkParent() error {
+	if a.Parent != nil && (!a.Parent.given() || strings.EqualFold(a.Parent.text, "none")) {
+		return fmt.Errorf("%w: ClickUp's API cannot take a parent away: give another parent, or leave it out", clickup.ErrInvalid)
+	}
+	return nil
+}
+
 // takeTurn keeps the appends of other processes from saving over this one.
 func (c *call) takeTurn(ctx context.Context, taskID string) (end func(), err error) {
 	if c.ledger != nil {
@@ -154,7 +196,7 @@ func (c *call) takeTurn(ctx context.Context, taskID string) (end func(), err err
 }
 
 // update is the part of the change that does not depend on the task.
-func (a taskUpdateArgs) update() clickup.TaskUpdate {
+func (a taskChangeArgs) update() clickup.TaskUpdate {
 	update := clickup.TaskUpdate{
 		Name: clickup.SetIf(a.Name), Markdown: clickup.SetIf(a.Description), Points: clickup.SetIf(a.Points), Archived: clickup.SetIf(a.Archived),
 		Priority: clickup.SetIf((*clickup.Priority)(a.Priority)), TimeEstimate: clickup.SetIf((*clickup.Duration)(a.Estimate)),
@@ -174,7 +216,7 @@ func (a taskUpdateArgs) update() clickup.TaskUpdate {
 }
 
 // complete adds to edit what must be read against the task as it stands.
-func (a taskUpdateArgs) complete(ctx context.Context, c *call, t clickup.Task, edit *clickup.TaskEdit) (err error) {
+func (a taskChangeArgs) complete(ctx context.Context, c *call, t clickup.Task, edit *clickup.TaskEdit) (err error) {
 	if a.Status != "" {
 		status, err := c.names.Status(ctx, t.List.ID, a.Status)
 		if err != nil {

@@ -26,6 +26,8 @@ type Result struct {
 
 	// Columns are shown after the tool's own.
 	Columns []string
+	// OtherRows says that the rows are not of the tool's usual kind, so that only Columns are shown.
+	OtherRows bool
 	// Envelope gives a model {items, pagination} in place of the bare array.
 	Envelope bool
 	// DateLayout and Zone say which fields are dates and how to show them, as in [compact.Options].

@@ -229,7 +229,9 @@ func (t Tool) Call(ctx context.Context, arguments json.RawMessage) (Result, erro
 		ctx = notingPartialNames(ctx)
 	}
 	result, err := t.form.run(context.WithValue(ctx, classKey{}, t.Class), args.Interface(), &d.problems)
-	result.Columns = append(t.Columns(), result.Columns...)
+	if !result.OtherRows {
+		result.Columns = append(t.Columns(), result.Columns...)
+	}
 	result.fields = splitFields(d.fields...)
 	return result, errorForCaller(ctx, err)
 }

@@ -10,11 +10,6 @@ import (
 	"github.com/clickcrew/clickcrew/taskqueue/plan"
 )
 
-type batchArgs struct {
-	DryRun    bool   `json:"dry_run" change:"false" help:"Only check"`
-	RequestID string `json:"request_id" cli:"request-id" change:"false" help:"Makes a repeat safe"`
-}
-
 type rowArgs struct {
 	Ref    string `json:"ref" help:"What other rows call it"`
 	Parent string `json:"parent" help:"A ref or a task"`
@@ -24,7 +19,7 @@ type rowArgs struct {
 type createTasksArgs struct {
 	aList
 	Tasks []rowArgs `json:"tasks" required:"" file:"" jsonschema:"maxItems=500" brief:"ref,parent" help:"Each as for create_task; blocked_by takes refs too"`
-	batchArgs
+	batchview.Args
 	Unread tool.Problems `json:"-"`
 }
 
@@ -48,7 +43,7 @@ var createTasks = def[createTasksArgs]{
 		case err != nil:
 			return tool.Result{}, batchview.Explain(ctx, err, result, refs)
 		}
-		return a.answer(ctx, result, "create", batchview.Created(ctx, result, refs))
+		return answerBatch(ctx, a.DryRun, result, "create", batchview.Created(ctx, result, refs))
 	},
 }
 
@@ -56,7 +51,7 @@ type updateTasksArgs struct {
 	Tasks []string `json:"tasks" required:"" cli:"<TASKS>" stdin:"" jsonschema:"maxItems=500" help:"Keys or ids"`
 	changeArgs
 	MoveTo string `json:"move_to" help:"A list, such as next sprint"`
-	batchArgs
+	batchview.Args
 }
 
 var updateTasks = def[updateTasksArgs]{
@@ -70,7 +65,7 @@ var updateTasks = def[updateTasksArgs]{
 		if err != nil {
 			return tool.Result{}, batchview.Explain(ctx, err, result, nil)
 		}
-		return a.answer(ctx, result, "change", batchview.Changed(ctx, result, a.DryRun))
+		return answerBatch(ctx, a.DryRun, result, "change", batchview.Changed(ctx, result, a.DryRun))
 	},
 }
 
@@ -80,9 +75,9 @@ type batchView struct {
 	Tasks    []batchview.Row `json:"tasks"`
 }
 
-func (a batchArgs) answer(ctx context.Context, result taskqueue.BatchResult, verb string, rows []batchview.Row) (tool.Result, error) {
+func answerBatch(ctx context.Context, dryRun bool, result taskqueue.BatchResult, verb string, rows []batchview.Row) (tool.Result, error) {
 	view := batchView{Tasks: rows}
-	if a.DryRun {
+	if dryRun {
 		view.Message, view.Requests = batchview.DryRun(result, verb), &result.Requests
 	}
 	return answer(ctx, view, rows, view.Message)

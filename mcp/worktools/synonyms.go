@@ -4,6 +4,8 @@ package worktools
 const synonyms = `
 task: ticket issue bug story card todo subtask
 comment: note remark feedback discussion
+many: bulk batch several multiple mass
+move: roll rollover carry
 label: tag
 wiki: doc document handbook documentation manual
 claim: take pick grab

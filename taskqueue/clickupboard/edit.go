@@ -50,7 +50,7 @@ func (e *edit) relabel(had []string, delta taskqueue.Delta) {
 // blockerEdit puts unfinished blockers first: a claimer with another ledger can take a new task until it has one.
 func (r *reader) blockerEdit(ctx context.Context, task found, delta taskqueue.Delta) (e edit, _ error) {
 	for i, name := range slices.Concat(delta.Add, delta.Remove) {
-		blocker, err := r.find(ctx, name)
+		blocker, err := r.findBlocker(ctx, name)
 		if err != nil {
 			return e, err
 		}
@@ -71,6 +71,17 @@ func (r *reader) blockerEdit(ctx context.Context, task found, delta taskqueue.De
 		}
 	}
 	return e, nil
+}
+
+func (r *reader) findBlocker(ctx context.Context, name string) (found, error) {
+	if blocker, known := r.blockers[name]; known {
+		return blocker, nil
+	}
+	blocker, err := r.find(ctx, name)
+	if err == nil {
+		r.blockers[name] = blocker
+	}
+	return blocker, err
 }
 
 // refuseCycle follows a blocker's own blockers. Past a few dozen it leaves the matter to ClickUp.

@@ -21,10 +21,11 @@ type reader struct {
 	flows     map[string]taskqueue.Workflow
 	types     []taskqueue.TaskType
 	ownZone   *time.Location
+	blockers  map[string]found // by name, as each task of a batch may get the same ones
 }
 
 func (b *Board) reader(ctx context.Context) (r *reader, err error) {
-	r = &reader{Board: b, flows: map[string]taskqueue.Workflow{}}
+	r = &reader{Board: b, flows: map[string]taskqueue.Workflow{}, blockers: map[string]found{}}
 	if r.workspace, err = b.resolver.WorkspaceDetail(ctx); err != nil {
 		return nil, translate(err)
 	}

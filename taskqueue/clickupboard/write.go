@@ -117,27 +117,36 @@ func (b *Board) UpdateTask(ctx context.Context, task string, update taskqueue.Ta
 			return taskqueue.Task{}, err
 		}
 	}
-	change, changes, err := r.change(ctx, f, update)
+	e, changes, err := r.editOf(ctx, f, update)
 	if err != nil {
 		return taskqueue.Task{}, err
+	}
+
+	now := f.raw
+	if changes {
+		now, err = r.editTask(ctx, f, e.TaskEdit)
+	}
+	return r.written(ctx, e, "task "+f.Key+" was changed", now, err)
+}
+
+// editOf checks an update against a task and converts it. It reports whether there is anything to send.
+func (r *reader) editOf(ctx context.Context, f found, update taskqueue.TaskUpdate) (edit, bool, error) {
+	change, changes, err := r.change(ctx, f, update)
+	if err != nil {
+		return edit{}, false, err
 	}
 	settings, err := r.allSettings(ctx, f.Task, update.Fields, update.PlaceholderIDs)
 	if err != nil {
-		return taskqueue.Task{}, err
+		return edit{}, false, err
 	}
 	e, err := r.blockerEdit(ctx, f, update.BlockedBy)
 	if err != nil {
-		return taskqueue.Task{}, err
+		return edit{}, false, err
 	}
 	e.TaskUpdate, e.Append = change, update.AppendDescription
 	e.relabel(f.Labels, update.Labels)
 	e.set(settings)
-
-	now := f.raw
-	if changes || e.Append != "" || !e.Tags.IsZero() || !e.Blockers.IsZero() || len(e.Fields) > 0 {
-		now, err = r.editTask(ctx, f, e.TaskEdit)
-	}
-	return r.written(ctx, e, "task "+f.Key+" was changed", now, err)
+	return e, changes || e.Append != "" || !e.Tags.IsZero() || !e.Blockers.IsZero() || len(e.Fields) > 0, nil
 }
 
 // change converts the part of an update that one request can make, and reports whether there is any.

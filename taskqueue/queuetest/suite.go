@@ -77,6 +77,7 @@ func groups() map[string]cases {
 		"Claimer": claimer, "Monitor": monitorCases(), "Tasks": tasks,
 		"Directory": directoryCases(), "Wiki": wikiCases(), "Visibility": visibilityCases(),
 		"Scheduler": scheduler, "Asker": askerCases(), "Inbox": inboxCases(), "Browser": browserCases(),
+		"Batcher": batchCases(),
 	}
 }
 
@@ -126,6 +127,9 @@ func (s Suite) Inbox(t *testing.T) { s.run(t, "Inbox") }
 // Browser runs the cases of [taskqueue.Browser], or skips them for a board that is not one.
 func (s Suite) Browser(t *testing.T) { s.run(t, "Browser") }
 
+// Batcher runs the cases of [taskqueue.Batcher], or skips them for a board that is not one.
+func (s Suite) Batcher(t *testing.T) { s.run(t, "Batcher") }
+
 // Visibility checks, through every interface, that what may not be seen answers as if it did not exist.
 func (s Suite) Visibility(t *testing.T) { s.run(t, "Visibility") }
 
@@ -151,6 +155,7 @@ func (s Suite) skipUnlessOffered(t *testing.T, group string) {
 		"Scheduler": reflect.TypeFor[taskqueue.Scheduler](),
 		"Asker":     reflect.TypeFor[taskqueue.Asker](),
 		"Browser":   reflect.TypeFor[taskqueue.Browser](),
+		"Batcher":   reflect.TypeFor[taskqueue.Batcher](),
 		"Inbox":     reflect.TypeFor[taskqueue.Inbox](),
 	}[group]
 	if !optional {

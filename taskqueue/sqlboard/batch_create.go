@@ -64,7 +64,7 @@ func (c *creation) check(ctx context.Context) error {
 		return err
 	}
 	c.outside = map[string]*taskRow{}
-	for _, name := range c.graph.Outside() {
+	for _, name := range c.graph.Outside(func(row int) bool { return c.made[row] == nil }) {
 		task, err := c.liveTask(ctx, c.tx, name, false)
 		if err != nil && !errors.Is(err, taskqueue.ErrNotFound) {
 			return err
@@ -130,15 +130,14 @@ func (c *creation) checkValues(task taskqueue.NewTask) []error {
 }
 
 func (c *creation) checkLinks(i int) (errs []error) {
-	link := c.graph.Parents[i]
-	switch parent := c.target(link); {
+	switch parent := c.target(c.graph.Parents[i]); {
 	case parent == nil:
 	case parent.trashed != 0:
 		errs = append(errs, taskqueue.Invalidf("its parent was created earlier, and is now in the Trash: restore that, or leave this row out"))
 	case parent.ListID != c.list.ID:
 		errs = append(errs, taskqueue.Invalidf("a subtask lives in its parent's list, and %.200q is in another", c.rows[i].Parent))
 	}
-	for _, link := range append([]batch.Link{link}, c.graph.Blockers[i]...) {
+	for _, link := range c.graph.Links(i) {
 		if link.Task != "" && c.outside[link.Task] == nil {
 			errs = append(errs, batch.Unknown(link.Task))
 		}

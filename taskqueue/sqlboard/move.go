@@ -6,6 +6,7 @@ import (
 
 	"github.com/clickcrew/clickcrew/internal/match"
 	"github.com/clickcrew/clickcrew/taskqueue"
+	"github.com/clickcrew/clickcrew/taskqueue/internal/batch"
 	"github.com/clickcrew/clickcrew/taskqueue/internal/sqldb"
 )
 
@@ -38,17 +39,8 @@ func (e *edit) move(ctx context.Context, to taskqueue.ListDetail, update taskque
 	return e.board.changeRows(ctx, e.tx, subtasks, func(subtask *edit) error { return subtask.move(ctx, to, taskqueue.TaskUpdate{}) })
 }
 
-// counterpart returns the state of a list that has the same name and category, else its first of that category.
-func counterpart(state taskqueue.State, list taskqueue.ListDetail) (taskqueue.State, bool) {
-	alike := slices.DeleteFunc(slices.Clone(list.States), func(s taskqueue.State) bool { return s.Category != state.Category })
-	if len(alike) == 0 {
-		return taskqueue.State{}, false
-	}
-	return alike[max(slices.IndexFunc(alike, func(s taskqueue.State) bool { return match.Fold(s.Name) == match.Fold(state.Name) }), 0)], true
-}
-
 func (e *edit) takeStateIn(to taskqueue.ListDetail) error {
-	state, found := counterpart(e.State, to)
+	state, found := batch.Counterpart(e.State, to.States)
 	switch {
 	case !found:
 		return taskqueue.Invalidf("%s is %s, and %s has no %s state: give it a state of that list, or add one there", e.Key, e.State.Name, to.Name, e.State.Category)
@@ -94,9 +86,9 @@ func (e *edit) carryOver(ctx context.Context, to taskqueue.ListDetail) error {
 		if err != nil {
 			return err
 		}
-		back, found := counterpart(claim.from, to)
+		back, found := batch.Counterpart(claim.from, to.States)
 		if !found {
-			back, _ = counterpart(taskqueue.State{Category: taskqueue.Todo}, to) // every list has one
+			back, _ = batch.Counterpart(taskqueue.State{Category: taskqueue.Todo}, to.States) // every list has one
 		}
 		e.write(`UPDATE {claims} SET from_state_id = $2 WHERE id = $1`, e.claimID, stateKind.row(back.ID))
 	}

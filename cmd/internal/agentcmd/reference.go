@@ -17,7 +17,10 @@ const (
 const introduction = "Use ClickUp with `%[1]s GROUP COMMAND`. Add `--help` to any group or command for its arguments. " +
 	"Names and URLs work as ids; people: email or me; dates: 2027-01-15, friday, +3d; durations: \"1h 30m\"; long text: @FILE. " +
 	"Flags: --output dense (fewest tokens)|json|csv, --fields a,b, -q (ids), --all and --limit N (paging). " +
-	"Exit: 1 input, 2 auth, 3 not found, 4 rate limit, 5 server.\n"
+	"Exit: 1 input, 2 auth, 3 not found, 4 rate limit, 5 server. " +
+	"Plan in one call: `task create-many --list X --tasks @FILE`, a JSON array of {ref, name, parent, depends_on, …}. " +
+	"Reassign many: `task update A B C`. Roll a sprint over: " +
+	"`task update-many --where '{\"list_ids\":\"current sprint\"}' --move-to \"next sprint\"`. Each takes --dry-run.\n"
 
 // wholeJobs shows the commands that spare an agent many calls and sums of its own.
 var wholeJobs = map[string]string{

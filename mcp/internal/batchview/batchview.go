@@ -18,6 +18,17 @@ const (
 	ChangedColumns = "id,key,title,outcome?,changes?"
 )
 
+// Args are the arguments that every batch tool takes.
+type Args struct {
+	DryRun    bool   `json:"dry_run" change:"false" help:"Only check"`
+	RequestID string `json:"request_id" cli:"request-id" change:"false" help:"Makes a repeat safe"`
+}
+
+// Options returns the arguments as a batch takes them, with its progress going to the caller.
+func (a Args) Options(ctx context.Context) taskqueue.BatchOptions {
+	return taskqueue.BatchOptions{DryRun: a.DryRun, RequestID: a.RequestID, Progress: func(done, total int) { tool.Count(ctx, done, total) }}
+}
+
 // Row is what became of one row. It leaves out what the caller sent, and the outcome if that is the expected one.
 type Row struct {
 	Ref     string `json:"ref,omitempty"`
@@ -54,6 +65,9 @@ func Changed(ctx context.Context, result taskqueue.BatchResult, dryRun bool) []R
 		if tool.IsCommand(ctx) || dryRun {
 			rows[i].Title = row.Title
 		}
+	}
+	if !dryRun && result.Count(taskqueue.RowDone) == 0 {
+		tool.Notef(ctx, "Nothing was changed: the tasks were already as asked.")
 	}
 	return rows
 }

@@ -84,12 +84,15 @@ func rowsOf(links ...Link) (rows []int) {
 	return rows
 }
 
-// Outside returns the tasks outside the batch that rows name, each once.
-func (g Graph) Outside() (tasks []string) {
+// Links returns a row's parent, which may point nowhere, and its blockers.
+func (g Graph) Links(row int) []Link { return append([]Link{g.Parents[row]}, g.Blockers[row]...) }
+
+// Outside returns the tasks outside the batch that some rows name, each once.
+func (g Graph) Outside(wanted func(row int) bool) (tasks []string) {
 	seen := map[string]bool{"": true}
 	for i := range g.Nodes {
-		for _, link := range append([]Link{g.Parents[i]}, g.Blockers[i]...) {
-			if !seen[link.Task] {
+		for _, link := range g.Links(i) {
+			if !seen[link.Task] && wanted(i) {
 				seen[link.Task], tasks = true, append(tasks, link.Task)
 			}
 		}

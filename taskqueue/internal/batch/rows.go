@@ -2,7 +2,9 @@ package batch
 
 import (
 	"cmp"
+	"slices"
 
+	"github.com/clickcrew/clickcrew/internal/match"
 	"github.com/clickcrew/clickcrew/taskqueue"
 )
 
@@ -22,6 +24,15 @@ func UpdateOf(tasks taskqueue.UpdateBatch, task taskqueue.Task, newListID string
 		return update, err
 	}
 	return update, update.Validate(limits)
+}
+
+// Counterpart returns the one of another list's states that has the same name and category, else its first of that category.
+func Counterpart(state taskqueue.State, states []taskqueue.State) (taskqueue.State, bool) {
+	alike := slices.DeleteFunc(slices.Clone(states), func(s taskqueue.State) bool { return s.Category != state.Category })
+	if len(alike) == 0 {
+		return taskqueue.State{}, false
+	}
+	return alike[max(slices.IndexFunc(alike, func(s taskqueue.State) bool { return match.Fold(s.Name) == match.Fold(state.Name) }), 0)], true
 }
 
 // Counter tells a batch's Progress how far it is.

@@ -1,0 +1,184 @@
+package clickuptools
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"reflect"
+
+	"github.com/clickcrew/clickcrew/clickup"
+	"github.com/clickcrew/clickcrew/internal/each"
+	"github.com/clickcrew/clickcrew/mcp/internal/batchview"
+	"github.com/clickcrew/clickcrew/mcp/tool"
+	"github.com/clickcrew/clickcrew/taskqueue"
+	"github.com/clickcrew/clickcrew/taskqueue/clickupbatch"
+	"github.com/clickcrew/clickcrew/taskqueue/clickupboard"
+)
+
+// board is the work queue on the call's workspace, which must not hand out a task that is still being set up.
+func (c *call) board() *clickupboard.Board {
+	return clickupboard.New(clickupboard.Config{Client: c.Client, Resolver: c.names, Ledger: c.ledger})
+}
+
+type taskRowArgs struct {
+	Ref    string `json:"ref" help:"What other rows call it"`
+	Parent string `json:"parent" help:"A ref or a task"`
+	newTaskArgs
+}
+
+type taskCreateManyArgs struct {
+	List  list          `json:"list_id" required:""`
+	Tasks []taskRowArgs `json:"tasks" required:"" file:"" jsonschema:"maxItems=500" brief:"ref,parent" help:"Each as for task_create; depends_on takes refs too"`
+	batchview.Args
+	Unread tool.Problems `json:"-"`
+}
+
+var taskCreateMany = def[taskCreateManyArgs]{
+	Name: "clickup_task_create_many", Group: "task", Class: tool.Write,
+	Description: "Create many tasks at once: plan a project or break down an epic, with subtasks and dependencies.",
+	Columns:     "ref?,id?,key?,title?,outcome?", CommandColumns: batchview.CreatedColumns,
+	Run: func(ctx context.Context, c *call, a taskCreateManyArgs) (tool.Result, error) {
+		plan, unread := clickupbatch.Plan{BatchOptions: a.Options(ctx), ListID: a.List.ID}, a.Unread.Err() != nil
+		plan.DryRun = plan.DryRun || unread
+		if _, err := c.names.ListDetail(ctx, a.List.ID); err != nil {
+			return tool.Result{}, err
+		}
+		for i, row := range a.Tasks {
+			task := clickupbatch.NewTask{RowName: taskqueue.RowName{Ref: row.Ref, Fingerprint: asTyped(row)}, Parent: row.Parent, DependsOn: row.DependsOn}
+			if a.Unread.Has(tool.Place("tasks", i, "")) {
+				row.Name = cmp.Or(row.Name, "?") // its lack has been reported
+			}
+			task.Task, task.Err = row.request(ctx, c, a.List.ID)
+			plan.Tasks = append(plan.Tasks, task)
+		}
+		refs := each.Of(a.Tasks, func(row taskRowArgs) string { return row.Ref })
+		result, err := c.board().Batches().Create(ctx, plan)
+		switch {
+		case unread:
+			return tool.Result{}, batchview.Refuse(&a.Unread, err)
+		case err != nil:
+			return tool.Result{}, batchview.Explain(ctx, err, result, refs)
+		case a.DryRun:
+			tool.Notef(ctx, "%s", batchview.DryRun(result, "create"))
+		}
+		return tool.RowsOf(batchview.Created(ctx, result, refs)...)
+	},
+}
+
+type taskUpdateManyArgs struct {
+	Tasks  []task         `json:"task_ids" required:"" xor:"tasks" cli:"<ID>" stdin:"" jsonschema:"maxItems=500" help:"Task ids or URLs"`
+	Where  *taskSelection `json:"where" required:"" xor:"tasks" brief:"" help:"Or filters, as for task_search"`
+	Expect int            `json:"expect" min:"1" change:"false" help:"How many where matches; needed above 25"`
+	bulkChangeArgs
+}
+
+type bulkChangeArgs struct {
+	taskChangeArgs
+	MoveTo list `json:"move_to" help:"A list, such as next sprint"`
+	batchview.Args
+}
+
+var taskUpdateMany = def[taskUpdateManyArgs]{
+	Name: "clickup_task_update_many", Group: "task", Class: tool.Write,
+	Description: "Change many tasks in bulk, as task_update does: reassign all, close several, or move them, as to roll a sprint over.",
+	Columns:     "id,key,title?,outcome?,changes?", CommandColumns: batchview.ChangedColumns,
+	Run: updateMany,
+}
+
+func updateMany(ctx context.Context, c *call, a taskUpdateManyArgs) (none tool.Result, err error) {
+	bulk, err := a.bulk(ctx, c)
+	if err != nil {
+		return none, err
+	}
+	result, err := c.board().Batches().Update(ctx, bulk)
+	if err != nil {
+		return none, batchview.Explain(ctx, err, result, nil)
+	}
+	if a.DryRun {
+		tool.Notef(ctx, "%s", batchview.DryRun(result, "change"))
+	}
+	if count := len(result.Rows); a.DryRun && a.Where != nil && a.Expect == 0 && count > clickupbatch.MostUnexpected {
+		tool.Notef(ctx, "To make the change, add %s.", tool.ArgWith(ctx, "expect", count))
+	}
+	return tool.RowsOf(batchview.Changed(ctx, result, a.DryRun)...)
+}
+
+func (a taskUpdateManyArgs) bulk(ctx context.Context, c *call) (bulk clickupbatch.Bulk, err error) {
+	bulk = clickupbatch.Bulk{
+		BatchOptions: a.Options(ctx), Tasks: each.Of(a.Tasks, func(t task) string { return t.text }), Expect: a.Expect, MoveTo: a.MoveTo.ID,
+		Fingerprint: asTyped(a.Where, a.taskChangeArgs, a.MoveTo),
+	}
+	switch {
+	case asTyped(a.taskChangeArgs, a.MoveTo) == asTyped(taskChangeArgs{}, list{}):
+		return bulk, fmt.Errorf("%w: nothing to change: give a new value, such as status, or %s", clickup.ErrInvalid, tool.Arg(ctx, "move_to"))
+	case a.Parent != nil && a.MoveTo.given():
+		return bulk, fmt.Errorf("%w: a subtask lives in its parent's list: give parent or %s, not both", clickup.ErrInvalid, tool.Arg(ctx, "move_to"))
+	}
+	parent, err := a.newParent(ctx, c)
+	if err != nil {
+		return bulk, err
+	}
+	bulk.Edit = func(t clickup.Task, home clickup.List) (edit clickup.TaskEdit, err error) {
+		edit = clickup.TaskEdit{TaskUpdate: a.update(), Append: a.Append}
+		if edit.Parent = parent.Ref(); parent.ID != "" && (t.ID == parent.ID || t.ID == parent.Parent || t.ID == parent.TopLevelParent) {
+			return edit, fmt.Errorf("%w: a task cannot go under itself, or under a subtask of its own", clickup.ErrInvalid)
+		}
+		if t.List.ID != home.ID && len(a.Fields) > 0 {
+			if t.CustomFields, err = c.names.Fields(ctx, home.ID); err != nil {
+				return edit, err
+			}
+		}
+		t.List.ID, t.Space = home.ID, home.Space
+		change := a.taskChangeArgs
+		change.RemTags = nil
+		err = change.complete(ctx, c, t, &edit)
+		edit.Tags.Remove = a.RemTags // only some of the tasks may have them
+		return edit, err
+	}
+	if a.Where == nil {
+		return bulk, nil
+	}
+	where := *a.Where
+	if a.MoveTo.given() && len(where.Lists) > 0 && len(where.Spaces)+len(where.Folders) == 0 { // they must not be left behind
+		where.IncludeTIML = cmp.Or(where.IncludeTIML, new(true))
+	}
+	query, err := where.query(ctx, c)
+	bulk.Where = &query
+	return bulk, err
+}
+
+// newParent reads the task that a change moves others under, if there is one.
+func (a taskChangeArgs) newParent(ctx context.Context, c *call) (clickup.Task, error) {
+	if err := a.checkParent(); err != nil || a.Parent == nil {
+		return clickup.Task{}, err
+	}
+	return c.readTask(ctx, *a.Parent)
+}
+
+// asTyped writes out arguments without what their names were resolved to. A repeat of
+// a batch is known by this, since "tomorrow" may be another day by then.
+func asTyped(args ...any) string { return typedText(reflect.ValueOf(args)) }
+
+func typedText(v reflect.Value) (text string) {
+	switch v.Kind() {
+	case reflect.Pointer, reflect.Interface:
+		if v.IsNil() {
+			return "nil"
+		}
+		return typedText(v.Elem())
+	case reflect.Slice:
+		for i := range v.Len() {
+			text += typedText(v.Index(i)) + ","
+		}
+		return "[" + text + "]"
+	case reflect.Struct:
+		if field, named := v.Type().FieldByName("said"); named {
+			return typedText(v.FieldByIndex(field.Index))
+		}
+		for i := range v.NumField() {
+			text += typedText(v.Field(i)) + ","
+		}
+		return "{" + text + "}"
+	}
+	return fmt.Sprintf("%#v", v)
+}

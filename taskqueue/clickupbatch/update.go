@@ -1,0 +1,227 @@
+package clickupbatch
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/clickcrew/clickcrew/clickup"
+	"github.com/clickcrew/clickcrew/clickup/tasksearch"
+	"github.com/clickcrew/clickcrew/internal/each"
+	"github.com/clickcrew/clickcrew/taskqueue"
+	"github.com/clickcrew/clickcrew/taskqueue/internal/batch"
+)
+
+// Limits on [Bulk.Where].
+const (
+	// MostUnexpected is how many tasks a search may choose without the caller saying how many it expects.
+	MostUnexpected = 25
+	// MostMatches is how many tasks a search may choose.
+	MostMatches = 500
+)
+
+// Bulk is a change to many tasks, which either Tasks or Where chooses.
+type Bulk struct {
+	taskqueue.BatchOptions
+	Tasks []string // ids, custom ids or URLs
+	// Where chooses the tasks once: a repeat of the request works on the same ones, though they may no longer match.
+	Where *tasksearch.Query
+	// Expect, unless it is zero, is how many tasks must be chosen. A dry run needs none.
+	Expect int
+	// MoveTo, if set, is the id of a list to move the tasks to, with their subtasks. A task keeps its home list if it was
+	// only added to one of Where's lists, or to another sprint of MoveTo's folder. It leaves that list for MoveTo.
+	MoveTo string
+	// Edit returns the change to one task, given the home that it will have after the move: at least its ID and its Space.
+	// It is called for one task at a time, before any write. Nil changes nothing.
+	Edit func(task clickup.Task, home clickup.List) (clickup.TaskEdit, error)
+	// Fingerprint sums up what Where and Edit do, so that a RequestID cannot be used again for another change.
+	Fingerprint string
+}
+
+// bulk is the work on a [Bulk].
+type bulk struct {
+	*work
+	Bulk
+	destination clickup.List
+	names       []string  // by row
+	targets     []*target // by row; nil where there is nothing to do
+	selection   *entry
+}
+
+// target is a task, and the requests that it takes.
+type target struct {
+	clickup.Task
+	entry *entry
+	route route
+	edit  clickup.TaskEdit
+}
+
+// Update changes tasks, and sends nothing for one that is already as asked. Its errors are those of [Runner.Create].
+func (r Runner) Update(ctx context.Context, change Bulk) (none taskqueue.BatchResult, _ error) {
+	if err := change.Validate(); err != nil {
+		return none, err
+	}
+	if change.Where != nil && len(change.Tasks) > 0 {
+		return none, taskqueue.Invalidf("give the tasks or a search for them, not both")
+	}
+	j, err := r.openJournal(ctx, change.BatchOptions, "", false)
+	if err != nil {
+		return none, err
+	}
+	ctx, end, err := j.begin(ctx, change.DryRun)
+	if err != nil {
+		return none, err
+	}
+	defer end()
+
+	b := &bulk{work: r.newWork(ctx, j, change.BatchOptions), Bulk: change}
+	if change.MoveTo != "" {
+		if b.destination, err = r.Names.ListDetail(ctx, change.MoveTo); err != nil {
+			return none, err
+		}
+	}
+	if err := b.check(ctx); err != nil {
+		return none, err
+	}
+	if !change.DryRun {
+		return b.write(ctx)
+	}
+	result := taskqueue.BatchResult{Rows: b.rows}
+	for i, t := range b.targets {
+		if t != nil {
+			b.rows[i].Outcome = taskqueue.RowPlanned
+			result.Requests += t.route.requests() + requestsOf(t.edit)
+		}
+	}
+	return result, nil
+}
+
+func (b *bulk) entryOf(name string) *entry { return b.journal.entry(batch.Digest(b.Fingerprint, name)) }
+
+// choose returns the tasks that are left to change, by what their rows call them.
+func (b *bulk) choose(ctx context.Context) (*reading, error) {
+	b.selection, b.names = b.entryOf(""), each.Of(b.Tasks, strings.TrimSpace)
+	if b.Where != nil {
+		b.names = b.selection.Selection
+	}
+	ours := map[*entry]bool{b.selection: true}
+	var left []string
+	for _, name := range b.names {
+		if ours[b.entryOf(name)] = true; !b.entryOf(name).Done {
+			left = append(left, name)
+		}
+	}
+	for _, e := range b.journal.entries {
+		if e.version > 0 && !ours[e] {
+			return nil, batch.Reused(b.RequestID)
+		}
+	}
+	if b.Where != nil && b.names == nil {
+		return b.search(ctx)
+	}
+	if b.Where == nil && b.Expect != 0 && b.Expect != len(b.names) {
+		return nil, taskqueue.Invalidf("%d tasks are given, not the %d that were expected", len(b.names), b.Expect)
+	}
+	return b.read(ctx, left)
+}
+
+func (b *bulk) search(ctx context.Context) (*reading, error) {
+	query := *b.Where
+	query.Markdown = true
+	matches, err := tasksearch.New(b.Client, b.Names).Find(ctx, query)
+	if err != nil {
+		return nil, err
+	}
+	chosen := &reading{found: map[string]clickup.Task{}, listed: map[string]bool{}}
+	for task, err := range matches.All(ctx) {
+		switch {
+		case err != nil:
+			return nil, fmt.Errorf("nothing was written, since the search failed: %w", err)
+		case b.Shows != nil && !b.Shows(ctx, task):
+		case len(b.names) == MostMatches:
+			return nil, taskqueue.Invalidf("where matches more than %d tasks, which is the limit: narrow it", MostMatches)
+		default:
+			b.names, chosen.found[task.ID], chosen.listed[task.ID] = append(b.names, task.ID), task, true
+		}
+	}
+	switch count := len(b.names); {
+	case b.Expect != 0 && b.Expect != count:
+		return nil, taskqueue.Invalidf("where matches %d tasks, not the %d of expect, so nothing was written: check them with a dry run", count, b.Expect)
+	case count == 0:
+		return nil, taskqueue.Invalidf("where matches no task, so nothing was written")
+	case b.Expect == 0 && count > MostUnexpected && !b.DryRun:
+		return nil, taskqueue.Invalidf("where matches %d tasks, so nothing was written. For more than %d, give that count as expect", count, MostUnexpected)
+	}
+	return chosen, nil
+}
+
+// check works out each task's requests, and finds every bad row.
+func (b *bulk) check(ctx context.Context) error {
+	chosen, err := b.choose(ctx)
+	if err != nil {
+		return err
+	}
+	b.rows, b.writes, b.targets = make([]taskqueue.RowResult, len(b.names)), make([]Write, len(b.names)), make([]*target, len(b.names))
+	members := map[string]clickup.Task{}
+	for _, task := range chosen.found {
+		members[task.ID] = task
+	}
+	var problems taskqueue.RowErrors
+	seen := map[string]bool{}
+	for i, name := range b.names {
+		e := b.entryOf(name)
+		task, found := chosen.found[name]
+		b.rows[i] = taskqueue.RowResult{Outcome: taskqueue.RowAlready, ID: cmp.Or(task.ID, e.TaskID), Key: cmp.Or(keyOf(task), e.TaskKey), Title: task.Name}
+		again := seen[b.rows[i].ID]
+		seen[b.rows[i].ID] = true
+		switch {
+		case e.Done || found && again:
+		case !found && b.Where != nil: // it has been deleted since it was chosen
+			b.rows[i].ID, b.rows[i].Key = name, name
+		case !found:
+			problems.Add(i, "", fmt.Errorf("task %.200q %w", name, taskqueue.ErrNotFound))
+		default:
+			err := b.prepare(ctx, i, task, chosen.listed[task.ID], members)
+			if isAny(err, clickup.ErrRateLimited, clickup.ErrServer, taskqueue.ErrBusy, context.Canceled, context.DeadlineExceeded) {
+				return fmt.Errorf("nothing was written: %w", err)
+			}
+			problems.Add(i, keyOf(task), err)
+		}
+	}
+	return problems.Err()
+}
+
+func (b *bulk) prepare(ctx context.Context, row int, task clickup.Task, listed bool, members map[string]clickup.Task) (err error) {
+	t := &target{Task: task, entry: b.entryOf(b.names[row])}
+	if t.route, err = b.routeOf(ctx, task, members); err != nil {
+		return err
+	}
+	if b.Edit != nil {
+		home := clickup.List{ID: task.List.ID, Space: task.Space}
+		if t.route.rehomes() {
+			home = b.destination
+		}
+		if t.edit, err = b.Edit(task, home); err != nil {
+			return err
+		}
+	}
+	changes := b.prune(ctx, task, &t.edit)
+	if err := b.mapStatus(t); err != nil {
+		return err
+	}
+	changes = slices.Concat(t.route.changes, changes)
+	if len(changes) > 0 {
+		b.targets[row], b.rows[row].Changes = t, changes
+		return nil
+	}
+	if !listed {
+		return nil
+	}
+	// A listing may lag, so only the task itself can show that it needs no change.
+	if task, err = b.Client.Tasks.Get(ctx, task.Ref(), clickup.TaskOptions{Markdown: true}); err != nil {
+		return err
+	}
+	return b.prepare(ctx, row, task, false, members)
+}

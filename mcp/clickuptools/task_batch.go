@@ -21,14 +21,14 @@ func (c *call) board() *clickupboard.Board {
 }
 
 type taskRowArgs struct {
-	Ref    string `json:"ref" help:"What other rows call it"`
-	Parent string `json:"parent" help:"A ref or a task"`
+	Ref    string `json:"ref"`
+	Parent string `json:"parent"`
 	newTaskArgs
 }
 
 type taskCreateManyArgs struct {
 	List  list          `json:"list_id" required:""`
-	Tasks []taskRowArgs `json:"tasks" required:"" file:"" jsonschema:"maxItems=500" brief:"ref,parent" help:"Each as for task_create; depends_on takes refs too"`
+	Tasks []taskRowArgs `json:"tasks" required:"" file:"" jsonschema:"maxItems=500" brief:"" help:"Each as for task_create. parent and depends_on take a row's ref, or a task"`
 	batchview.Args
 	Unread tool.Problems `json:"-"`
 }
@@ -45,7 +45,7 @@ var taskCreateMany = def[taskCreateManyArgs]{
 		}
 		for i, row := range a.Tasks {
 			task := clickupbatch.NewTask{RowName: taskqueue.RowName{Ref: row.Ref, Fingerprint: asTyped(row)}, Parent: row.Parent, DependsOn: row.DependsOn}
-			if a.Unread.Has(tool.Place("tasks", i, "")) {
+			if a.Unread.Has(tool.Place(tool.Arg(ctx, "tasks"), i, "")) {
 				row.Name = cmp.Or(row.Name, "?") // its lack has been reported
 			}
 			task.Task, task.Err = row.request(ctx, c, a.List.ID)
@@ -68,19 +68,20 @@ var taskCreateMany = def[taskCreateManyArgs]{
 type taskUpdateManyArgs struct {
 	Tasks  []task         `json:"task_ids" required:"" xor:"tasks" cli:"<ID>" stdin:"" jsonschema:"maxItems=500" help:"Task ids or URLs"`
 	Where  *taskSelection `json:"where" required:"" xor:"tasks" brief:"" help:"Or filters, as for task_search"`
-	Expect int            `json:"expect" min:"1" change:"false" help:"How many where matches; needed above 25"`
+	Expect int            `json:"expect" min:"1" change:"false" help:"Count of where, if over 25"`
 	bulkChangeArgs
 }
 
 type bulkChangeArgs struct {
 	taskChangeArgs
-	MoveTo list `json:"move_to" help:"A list, such as next sprint"`
+	MoveTo     list `json:"move_to" help:"A list, such as next sprint"`
+	MoveFields bool `json:"move_custom_fields" change:"false" help:"As for task_move"`
 	batchview.Args
 }
 
 var taskUpdateMany = def[taskUpdateManyArgs]{
 	Name: "clickup_task_update_many", Group: "task", Class: tool.Write,
-	Description: "Change many tasks in bulk, as task_update does: reassign all, close several, or move them, as to roll a sprint over.",
+	Description: "Change many tasks in bulk: reassign all, close or move them, roll a sprint over.",
 	Columns:     "id,key,title?,outcome?,changes?", CommandColumns: batchview.ChangedColumns,
 	Run: updateMany,
 }
@@ -106,11 +107,14 @@ func updateMany(ctx context.Context, c *call, a taskUpdateManyArgs) (none tool.R
 func (a taskUpdateManyArgs) bulk(ctx context.Context, c *call) (bulk clickupbatch.Bulk, err error) {
 	bulk = clickupbatch.Bulk{
 		BatchOptions: a.Options(ctx), Tasks: each.Of(a.Tasks, func(t task) string { return t.text }), Expect: a.Expect, MoveTo: a.MoveTo.ID,
+		MoveFields: a.MoveFields, Note: func(note string) { tool.Notef(ctx, "%s", note) },
 		Fingerprint: asTyped(a.Where, a.taskChangeArgs, a.MoveTo),
 	}
 	switch {
 	case asTyped(a.taskChangeArgs, a.MoveTo) == asTyped(taskChangeArgs{}, list{}):
 		return bulk, fmt.Errorf("%w: nothing to change: give a new value, such as status, or %s", clickup.ErrInvalid, tool.Arg(ctx, "move_to"))
+	case a.MoveFields && !a.MoveTo.given():
+		return bulk, fmt.Errorf("%w: %s needs %s", clickup.ErrInvalid, tool.Arg(ctx, "move_custom_fields"), tool.Arg(ctx, "move_to"))
 	case a.Parent != nil && a.MoveTo.given():
 		return bulk, fmt.Errorf("%w: a subtask lives in its parent's list: give parent or %s, not both", clickup.ErrInvalid, tool.Arg(ctx, "move_to"))
 	}
@@ -143,6 +147,9 @@ func (a taskUpdateManyArgs) bulk(ctx context.Context, c *call) (bulk clickupbatc
 		where.IncludeTIML = cmp.Or(where.IncludeTIML, new(true))
 	}
 	query, err := where.query(ctx, c)
+	if err == nil && where.Subtasks == nil && !query.Subtasks && !a.MoveTo.given() {
+		tool.Notef(ctx, "where leaves out subtasks, unless it has subtasks: true.")
+	}
 	bulk.Where = &query
 	return bulk, err
 }

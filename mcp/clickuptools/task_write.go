@@ -23,11 +23,11 @@ type newTaskArgs struct {
 	Assignees   assignees        `json:"assignees" cli:"assignee"`
 	Tags        []string         `json:"tags" cli:"tag" help:"New ones are created"`
 	Due         dueDate          `json:"due_date" cli:"due-date,due"`
-	Start       storedDate       `json:"start_date" help:"A date, like the due date"`
+	Start       storedDate       `json:"start_date" help:"A date"`
 	Estimate    duration         `json:"time_estimate" cli:"time-estimate,estimate"`
 	Points      float64          `json:"points" min:"0" help:"Sprint points"`
 	DependsOn   []string         `json:"depends_on" help:"Tasks that it waits on"`
-	Fields      tool.NamedValues `json:"custom_fields" cli:"custom-field" help:"Fields and options by name; also as text: Severity=High"`
+	Fields      tool.NamedValues `json:"custom_fields" cli:"custom-field" help:"By name, or as Severity=High"`
 	Archived    bool             `json:"archived" help:"Create it archived"`
 }
 
@@ -99,12 +99,12 @@ type taskChangeArgs struct {
 	AddTags      []string         `json:"add_tags" cli:"add-tag" help:"New ones are created"`
 	RemTags      []string         `json:"rem_tags" cli:"rem-tag" help:"Tags to take off"`
 	Due          *dueDate         `json:"due_date" clear:"" cli:"due-date,due"`
-	Start        *storedDate      `json:"start_date" clear:"" help:"A date, like the due date"`
+	Start        *storedDate      `json:"start_date" clear:"" help:"A date"`
 	Estimate     *duration        `json:"time_estimate" clear:"" cli:"time-estimate,estimate"`
 	Points       *float64         `json:"points" clear:"0" min:"0" help:"Sprint points"`
 	Parent       *task            `json:"parent" clear:"-" help:"Move it under this task"`
-	Fields       tool.NamedValues `json:"custom_fields" cli:"custom-field" help:"Fields and options by name; also as text: Severity=High. Empty clears"`
-	Archived     *bool            `json:"archived" clear:"false" help:"true archives it, false restores it"`
+	Fields       tool.NamedValues `json:"custom_fields" cli:"custom-field" help:"By name, or as Severity=High. Empty clears"`
+	Archived     *bool            `json:"archived" clear:"false" help:"false restores it"`
 }
 
 type taskUpdateArgs struct {
@@ -121,7 +121,7 @@ type taskUpdateCommand struct {
 }
 
 func (a taskUpdateCommand) args() taskUpdateArgs {
-	if len(a.Tasks) > 1 || a.MoveTo.given() || a.Args != (batchview.Args{}) {
+	if len(a.Tasks) > 1 || a.MoveTo.given() || a.MoveFields || a.Args != (batchview.Args{}) {
 		return taskUpdateArgs{Many: &taskUpdateManyArgs{Tasks: a.Tasks, bulkChangeArgs: a.bulkChangeArgs}}
 	}
 	return taskUpdateArgs{onTask: onTask{a.Tasks[0]}, taskChangeArgs: a.taskChangeArgs}

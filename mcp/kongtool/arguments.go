@@ -2,6 +2,7 @@ package kongtool
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"reflect"
@@ -37,6 +38,9 @@ func (c Commands) arguments(ctx context.Context, params []tool.Param, parsed ref
 			return nil, fmt.Errorf("the %s is not UTF-8 text: save or convert it as UTF-8", p.Name)
 		case len(values) == 0:
 		case p.Type == "array" && p.File && len(values) == 1:
+			if err := checkArray(values[0]); err != nil {
+				return nil, fmt.Errorf("the %s are not a JSON array: %w", p.Name, err)
+			}
 			arguments[p.Name] = values[0] // a file may hold the whole array
 		case p.Type == "array":
 			arguments[p.Name] = values
@@ -45,6 +49,18 @@ func (c Commands) arguments(ctx context.Context, params []tool.Param, parsed ref
 		}
 	}
 	return arguments, nil
+}
+
+// checkArray says on which line a text that begins as a JSON array goes wrong.
+func checkArray(text string) error {
+	if !strings.HasPrefix(strings.TrimSpace(text), "[") {
+		return nil
+	}
+	err := json.Unmarshal([]byte(text), new(json.RawMessage))
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("line %d: %w", 1+strings.Count(text[:min(int(syntax.Offset), len(text))], "\n"), err)
+	}
+	return err
 }
 
 func rivalGiven(params []tool.Param, typed [][]string, p tool.Param) bool {

@@ -93,7 +93,7 @@ func (p *Param) readSchema(object *jsonschema.Schema) error {
 		described := splitFields(tag.Get("brief"))
 		for name, property := range item.Properties.FromOldest() {
 			if !slices.Contains(described, name) {
-				property.Description = ""
+				undescribe(property)
 			}
 		}
 	}
@@ -102,6 +102,19 @@ func (p *Param) readSchema(object *jsonschema.Schema) error {
 		p.pattern, err = regexp.Compile(item.Pattern)
 	}
 	return cmp.Or(err, p.checkKeywordsTaken())
+}
+
+// undescribe takes the descriptions off a schema and all that it holds.
+func undescribe(schema *jsonschema.Schema) {
+	schema.Description = ""
+	if schema.Items != nil {
+		undescribe(schema.Items)
+	}
+	if schema.Properties != nil {
+		for _, property := range schema.Properties.FromOldest() {
+			undescribe(property)
+		}
+	}
 }
 
 // checkKeywordsTaken finds a keyword that the Reflector dropped because it is misspelled or does not suit the type.

@@ -11,14 +11,14 @@ import (
 )
 
 type rowArgs struct {
-	Ref    string `json:"ref" help:"What other rows call it"`
-	Parent string `json:"parent" help:"A ref or a task"`
+	Ref    string `json:"ref"`
+	Parent string `json:"parent"`
 	newTaskArgs
 }
 
 type createTasksArgs struct {
 	aList
-	Tasks []rowArgs `json:"tasks" required:"" file:"" jsonschema:"maxItems=500" brief:"ref,parent" help:"Each as for create_task; blocked_by takes refs too"`
+	Tasks []rowArgs `json:"tasks" required:"" file:"" jsonschema:"maxItems=500" brief:"" help:"Each as for create_task. parent and blocked_by take a row's ref, or a task"`
 	batchview.Args
 	Unread tool.Problems `json:"-"`
 }
@@ -31,7 +31,7 @@ var createTasks = def[createTasksArgs]{
 		unread := a.Unread.Err() != nil
 		p, refs := plan.Plan{List: a.List, DryRun: a.DryRun || unread, RequestID: a.RequestID}, []string(nil)
 		for i, row := range a.Tasks {
-			if a.Unread.Has(tool.Place("tasks", i, "")) {
+			if a.Unread.Has(tool.Place(tool.Arg(ctx, "tasks"), i, "")) {
 				row.Title = cmp.Or(row.Title, "?") // its lack has been reported
 			}
 			p.Rows, refs = append(p.Rows, plan.Row{Task: row.typed(row.Parent), Ref: row.Ref}), append(refs, row.Ref)

@@ -115,14 +115,18 @@ func isSprint(list clickup.List) bool {
 
 // hiddenFields says which of a task's custom fields its new home will not show.
 func (b *bulk) hiddenFields(ctx context.Context, task clickup.Task) []string {
-	if !slices.ContainsFunc(task.CustomFields, clickup.Field.IsSet) {
+	if b.MoveFields || !slices.ContainsFunc(task.CustomFields, clickup.Field.IsSet) {
 		return nil
 	}
 	there, err := b.Names.Fields(ctx, b.MoveTo)
 	if err != nil {
 		return []string{"custom fields that the new list lacks: hidden"}
 	}
-	return each.Of(task.FieldsHiddenAmong(there), func(f clickup.Field) string { return "field " + f.Name + ": hidden, as the new list lacks it" })
+	hidden := each.Of(task.FieldsHiddenAmong(there), func(f clickup.Field) string { return f.Name })
+	if len(hidden) == 0 {
+		return nil
+	}
+	return []string{"fields hidden without move_custom_fields: " + strings.Join(hidden, ", ")}
 }
 
 // mapStatus has the move itself give a task its new status, if its new home lacks the old one.
@@ -147,7 +151,7 @@ func (b *bulk) mapStatus(t *target) error {
 func (b *bulk) move(ctx context.Context, t *target) (some bool, err error) {
 	switch {
 	case t.route.moves:
-		err = b.Client.Tasks.Move(ctx, t.WorkspaceID, t.Ref(), b.MoveTo, clickup.TaskMove{Statuses: t.route.statuses})
+		err = b.Client.Tasks.Move(ctx, t.WorkspaceID, t.Ref(), b.MoveTo, clickup.TaskMove{Statuses: t.route.statuses, MoveCustomFields: b.MoveFields})
 	case t.route.joins:
 		err = b.Client.Lists.AddTask(ctx, b.MoveTo, t.Ref())
 	}

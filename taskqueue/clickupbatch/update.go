@@ -5,13 +5,10 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/clickup/tasksearch"
-	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/taskqueue"
-	"github.com/clickcrew/clickcrew/taskqueue/internal/batch"
 )
 
 // Limits on [Bulk.Where].
@@ -32,12 +29,17 @@ type Bulk struct {
 	Expect int
 	// MoveTo, if set, is the id of a list to move the tasks to, with their subtasks. A task keeps its home list if it was
 	// only added to one of Where's lists, or to another sprint of MoveTo's folder. It leaves that list for MoveTo.
+	// When MoveTo is a sprint, Where leaves finished tasks behind unless it asks for statuses, closed tasks or done dates.
 	MoveTo string
+	// MoveFields adds the custom fields of the tasks to MoveTo, which otherwise hides those that it lacks.
+	MoveFields bool
 	// Edit returns the change to one task, given the home that it will have after the move: at least its ID and its Space.
 	// It is called for one task at a time, before any write. Nil changes nothing.
 	Edit func(task clickup.Task, home clickup.List) (clickup.TaskEdit, error)
 	// Fingerprint sums up what Where and Edit do, so that a RequestID cannot be used again for another change.
 	Fingerprint string
+	// Note, if set, hears what the caller should know beside the result.
+	Note func(string)
 }
 
 // bulk is the work on a [Bulk].
@@ -96,65 +98,6 @@ func (r Runner) Update(ctx context.Context, change Bulk) (none taskqueue.BatchRe
 		}
 	}
 	return result, nil
-}
-
-func (b *bulk) entryOf(name string) *entry { return b.journal.entry(batch.Digest(b.Fingerprint, name)) }
-
-// choose returns the tasks that are left to change, by what their rows call them.
-func (b *bulk) choose(ctx context.Context) (*reading, error) {
-	b.selection, b.names = b.entryOf(""), each.Of(b.Tasks, strings.TrimSpace)
-	if b.Where != nil {
-		b.names = b.selection.Selection
-	}
-	ours := map[*entry]bool{b.selection: true}
-	var left []string
-	for _, name := range b.names {
-		if ours[b.entryOf(name)] = true; !b.entryOf(name).Done {
-			left = append(left, name)
-		}
-	}
-	for _, e := range b.journal.entries {
-		if e.version > 0 && !ours[e] {
-			return nil, batch.Reused(b.RequestID)
-		}
-	}
-	if b.Where != nil && b.names == nil {
-		return b.search(ctx)
-	}
-	if b.Where == nil && b.Expect != 0 && b.Expect != len(b.names) {
-		return nil, taskqueue.Invalidf("%d tasks are given, not the %d that were expected", len(b.names), b.Expect)
-	}
-	return b.read(ctx, left)
-}
-
-func (b *bulk) search(ctx context.Context) (*reading, error) {
-	query := *b.Where
-	query.Markdown = true
-	matches, err := tasksearch.New(b.Client, b.Names).Find(ctx, query)
-	if err != nil {
-		return nil, err
-	}
-	chosen := &reading{found: map[string]clickup.Task{}, listed: map[string]bool{}}
-	for task, err := range matches.All(ctx) {
-		switch {
-		case err != nil:
-			return nil, fmt.Errorf("nothing was written, since the search failed: %w", err)
-		case b.Shows != nil && !b.Shows(ctx, task):
-		case len(b.names) == MostMatches:
-			return nil, taskqueue.Invalidf("where matches more than %d tasks, which is the limit: narrow it", MostMatches)
-		default:
-			b.names, chosen.found[task.ID], chosen.listed[task.ID] = append(b.names, task.ID), task, true
-		}
-	}
-	switch count := len(b.names); {
-	case b.Expect != 0 && b.Expect != count:
-		return nil, taskqueue.Invalidf("where matches %d tasks, not the %d of expect, so nothing was written: check them with a dry run", count, b.Expect)
-	case count == 0:
-		return nil, taskqueue.Invalidf("where matches no task, so nothing was written")
-	case b.Expect == 0 && count > MostUnexpected && !b.DryRun:
-		return nil, taskqueue.Invalidf("where matches %d tasks, so nothing was written. For more than %d, give that count as expect", count, MostUnexpected)
-	}
-	return chosen, nil
 }
 
 // check works out each task's requests, and finds every bad row.

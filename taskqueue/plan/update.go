@@ -85,6 +85,13 @@ func (e Editor) updateMany(ctx context.Context, bulk Bulk) (none taskqueue.Batch
 			return none, err
 		}
 	}
+	// Someone who is taken off may be on only some of the tasks, and unknown to the list that they move to.
+	var everyone []taskqueue.Person
+	if destination.ID != "" && len(bulk.Change.Assignees.Remove) > 0 {
+		if lists, _, err := e.allLists(ctx, true); err == nil {
+			everyone = lists.People
+		}
+	}
 	lists := map[string]*names{}
 	update := func(task taskqueue.Task) (update taskqueue.TaskUpdate, _ error) {
 		n := lists[task.ListID]
@@ -95,7 +102,7 @@ func (e Editor) updateMany(ctx context.Context, bulk Bulk) (none taskqueue.Batch
 			}
 			lists[task.ListID] = n
 		}
-		update = n.update(bulk.Change, n.removalsFromAny(task))
+		update = n.update(bulk.Change, n.removalsFromAny(task, everyone))
 		if err := n.takeErr(); err != nil || destination.ID != "" || !reflect.ValueOf(update).IsZero() {
 			return update, err
 		}
@@ -141,8 +148,8 @@ func (n *names) removalsFrom(task taskqueue.Task) removals {
 }
 
 // removalsFromAny matches among all that the list has too, so that a name means the same for each task of a batch.
-func (n *names) removalsFromAny(task taskqueue.Task) removals {
-	people := union(n.list.People, task.Assignees, func(p taskqueue.Person) string { return p.ID })
+func (n *names) removalsFromAny(task taskqueue.Task, others []taskqueue.Person) removals {
+	people := union(n.list.People, slices.Concat(task.Assignees, others), func(p taskqueue.Person) string { return p.ID })
 	placeholders := union(n.list.Placeholders, task.Placeholders, func(p taskqueue.Placeholder) string { return p.ID })
 	return removals{
 		assignee: n.personAmong("person", people),

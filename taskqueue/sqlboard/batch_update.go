@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/clickcrew/clickcrew/taskqueue"
@@ -127,6 +128,11 @@ func (u *bulk) change(ctx context.Context, tx sqldb.Querier, t target) error {
 	if err != nil {
 		return err
 	}
+	// Someone to take off who is not on this task may be unknown to its list.
+	t.update.AssigneeIDs.Remove = slices.DeleteFunc(slices.Clone(t.update.AssigneeIDs.Remove), func(id string) bool {
+		_, assigned := e.assignee(id)
+		return !assigned && !slices.Contains(t.update.AssigneeIDs.Add, id)
+	})
 	if u.MoveTo != "" && e.ListID != u.MoveTo {
 		if e.parent != 0 {
 			return taskqueue.Invalidf("%s is a subtask, and lives in its parent's list: move %s, and it goes along", e.Key, e.ParentKey)

@@ -71,13 +71,13 @@ func TestAPlanOnClickUpIsOneCallWithinItsBudget(t *testing.T) {
 	requireTokensWithin(t, 900, "clickup_task_create_many", asJSON(t, plan)+answer)
 	assert.Len(t, u.writes(), 28)
 	made := decode[[]record](t, answer)
-	assert.Equal(t, made[18]["id"], a.row("clickup_task_get", args{"task_id": made[19]["key"]})["waits_on"])
+	assert.Contains(t, a.row("clickup_task_get", args{"task_id": made[19]["key"]})["waits_on"], made[18]["id"])
 
 	u.clickup.ClearRequests()
 	assert.Contains(t, a.fails("clickup_task_create", args{"list_id": "Infrastructure", "name": "Late", "depends_on": "ENG-999"}), "ENG-999")
 	require.Empty(t, u.writes())
 	id := a.row("clickup_task_create", args{"list_id": "Infrastructure", "name": "Late", "depends_on": clickuptest.TaskCustomID})["id"]
-	assert.Equal(t, clickuptest.TaskID, a.row("clickup_task_get", args{"task_id": id})["waits_on"])
+	assert.Contains(t, a.row("clickup_task_get", args{"task_id": id})["waits_on"], clickuptest.TaskID)
 }
 
 func TestEveryBadRowOfAPlanIsReportedAtOnce(t *testing.T) {
@@ -118,6 +118,8 @@ func TestACommandSaysHowToFinishAPlanAndAnotherFinishesIt(t *testing.T) {
 	assert.Contains(t, report, "1 unknown")
 	assert.Regexp(t, `done: .*\w+ = \w+`, report)
 
+	assert.Contains(t, u.fails(1, "task", "create-many", "--list", "Infrastructure", "--tasks", "[\n{},\n]"), "not a JSON array: line 3")
+
 	request := regexp.MustCompile(`--request-id (\S+)\.`).FindStringSubmatch(report)
 	require.NotNil(t, request, report)
 	assert.Len(t, u.rows(append(command, "--request-id", request[1])...), 20)
@@ -128,7 +130,7 @@ func TestManyTasksChangeAndMoveInOneCall(t *testing.T) {
 	onBothBackends(t, func(t *testing.T, c crew) {
 		a := c.workAgent()
 		w := a.work()
-		keys := []string{w.add("A", args{"assignees": "me", "labels": "bug"}), w.add("B", args{}), w.add("C", args{"assignees": "Sam"})}
+		keys := []string{w.add("A", args{"assignees": "me", "labels": "bug"}), w.add("B", args{"estimate": "2h"}), w.add("C", args{"assignees": "Sam"})}
 		change := args{"tasks": keys, "add_assignees": "Sam", "remove_assignees": "Alex", "remove_labels": "bug", "dry_run": true}
 		c.changesNothing(func() {
 			result := decode[batchResult](t, a.call("update_tasks", change))
@@ -139,6 +141,9 @@ func TestManyTasksChangeAndMoveInOneCall(t *testing.T) {
 		delete(change, "dry_run")
 		assert.Equal(t, []string{"", "", "unchanged"}, column(decode[batchResult](t, a.call("update_tasks", change)).Tasks, "outcome"))
 		assert.Len(t, w.titles(args{"assignee": "Sam"}), 3)
+
+		a.call("update_tasks", args{"tasks": keys, "clear": "estimate", "title": ""})
+		assert.NotContains(t, a.call("get_task", args{"task": keys[1]}), "estimate")
 
 		c.typing(keys[1]+"\r\n"+keys[2]+"\n").run("work", "update-tasks", keys[0], "-", "--move-to", "Agent queue", "--priority", "high")
 		assert.Empty(t, w.titles(args{}))
@@ -174,10 +179,12 @@ func TestASprintRollsOverInOneCall(t *testing.T) {
 	}
 	before := homes("Sprint 12")
 	require.Contains(t, before, "Backlog")
-	moved := a.rows("clickup_task_update_many", args{"where": args{"list_ids": "current sprint"}, "move_to": "next sprint"})
-	assert.Len(t, moved, len(before))
-	assert.Empty(t, homes("Sprint 12"))
-	assert.Equal(t, strings.ReplaceAll(fmt.Sprint(before), "12", "13"), fmt.Sprint(homes("Sprint 13")))
+	moved := a.rows("clickup_task_update_many", args{"where": args{"list_ids": "current sprint"}, "move_to": "next sprint", "move_custom_fields": true})
+	assert.Len(t, moved, len(before)-1)
+	assert.Equal(t, []string{"Sprint 12"}, homes("Sprint 12"))
+	assert.Equal(t, clickuptest.SprintListID, u.task(clickuptest.DoneTaskID).ListID)
+	assert.Equal(t, []string{"Backlog", "Sprint 13"}, slices.Compact(slices.Sorted(slices.Values(homes("Sprint 13")))))
+	assert.Contains(t, a.call("clickup_task_get", args{"task_id": clickuptest.TaskID}), "Severity")
 
 	u.clickup.AddTasks(clickuptest.InfraListID, slices.Repeat([]clickuptest.Task{{Name: "Job"}}, 30)...)
 	command := []string{"task", "update-many", "--where", `{"list_ids":"Infrastructure"}`, "--priority", "low"}

@@ -118,7 +118,8 @@ func TestEveryArgumentThatClearNamesCanBeCleared(t *testing.T) {
 	a := s.agent("--toolset", "api,work")
 	for name, listed := range s.listedByName("--toolset", "api,work") {
 		schema := decode[argumentSchema](t, string(listed.InputSchema))
-		if schema.Properties["clear"].Items == nil {
+		// A batch sends nothing to clear what is empty, so TestManyTasksChangeAndMoveInOneCall has that case.
+		if schema.Properties["clear"].Items == nil || schema.Properties["dry_run"].Type != "" {
 			continue
 		}
 		call, works := s.workingCall(a, name, schema)

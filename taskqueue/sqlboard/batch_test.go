@@ -1,0 +1,123 @@
+package sqlboard_test
+
+import (
+	"context"
+	"errors"
+	"strconv"
+	"sync"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/clickcrew/clickcrew/taskqueue"
+	"github.com/clickcrew/clickcrew/taskqueue/internal/storetest"
+	"github.com/clickcrew/clickcrew/taskqueue/plan"
+	"github.com/clickcrew/clickcrew/taskqueue/sqlboard"
+)
+
+func eachEditor(t *testing.T, test func(*testing.T, *harness, plan.Editor)) {
+	storetest.Each(t, func(t *testing.T, dialect storetest.Dialect) {
+		h := newHarness(t, dialect.NewDatabase(t))
+		test(t, h, plan.Editor{Board: h.Board(h.Owner(), taskqueue.Policy{})})
+	})
+}
+
+func chainOf(count int) (rows []plan.Row) {
+	for i := range count {
+		if rows = append(rows, plan.Row{Ref: strconv.Itoa(i), Task: plan.Task{Title: "Step", Labels: []string{"new"}}}); i > 0 {
+			rows[i].BlockedBy = []string{strconv.Itoa(i - 1)}
+		}
+	}
+	return rows
+}
+
+func TestABatchThatIsCutShortLeavesNothing(t *testing.T) {
+	eachEditor(t, func(t *testing.T, h *harness, editor plan.Editor) {
+		list := h.AddList("Jobs")
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		editor.Progress = func(done, total int) {
+			if done == total-1 {
+				cancel()
+			}
+		}
+		steps := plan.Plan{List: list, Rows: chainOf(5), RequestID: "r1"}
+		_, err := editor.CreateMany(ctx, steps)
+		require.Error(t, err)
+		assert.Empty(t, ok(editor.Board.Tasks(t.Context(), taskqueue.TaskQuery{}))(t).Tasks)
+		assert.Empty(t, ok(editor.Board.List(t.Context(), list))(t).Labels)
+		assert.Equal(t, "JOB-1", ok(editor.CreateMany(t.Context(), steps))(t).Rows[0].Key)
+	})
+}
+
+func TestRepeatsOfABatchAtOnceCreateItOnce(t *testing.T) {
+	eachEditor(t, func(t *testing.T, h *harness, editor plan.Editor) {
+		steps := plan.Plan{List: h.AddList("Jobs"), Rows: chainOf(5), RequestID: "r1"}
+		var group sync.WaitGroup
+		for range 4 {
+			group.Go(func() {
+				_, err := editor.CreateMany(t.Context(), steps)
+				assert.NoError(t, err)
+			})
+		}
+		group.Wait()
+		assert.Len(t, ok(editor.Board.Tasks(t.Context(), taskqueue.TaskQuery{}))(t).Tasks, 5)
+	})
+}
+
+func TestAMovedTaskKeepsItsKeysItsFieldsAndItsClaim(t *testing.T) {
+	eachEditor(t, func(t *testing.T, h *harness, editor plan.Editor) {
+		ctx, board := t.Context(), h.Board(h.Owner(), taskqueue.Policy{})
+		old, next := h.AddList("Old"), h.AddList("Next")
+		h.AddField(old, taskqueue.Field{Name: "Cost", Kind: taskqueue.NumberField})
+		h.AddField(old, taskqueue.Field{Name: "Client", Kind: taskqueue.TextField})
+		h.AddField(next, taskqueue.Field{Name: "cost", Kind: taskqueue.NumberField})
+		ok(editor.Create(ctx, "Old", plan.Task{Title: "Job", Fields: []plan.Field{{Name: "Cost", Value: "5"}, {Name: "Client", Value: "Acme"}}}))(t)
+		claim := ok(board.Claim(ctx, taskqueue.ClaimRequest{ListID: old}))(t)
+
+		moved := ok(editor.Update(ctx, "OLD-1", plan.Change{MoveTo: "Next"}))(t)
+		assert.Equal(t, "NEX-1", moved.Key)
+		values := map[string][]string{}
+		for _, value := range moved.Detail.Fields {
+			values[value.Field.Name] = value.Values
+		}
+		assert.Equal(t, map[string][]string{"cost": {"5"}, "Client": {"Acme"}}, values)
+		assert.Len(t, ok(board.Tasks(ctx, taskqueue.TaskQuery{Text: "nex-1"}))(t).Tasks, 1)
+		released := ok(board.Release(ctx, taskqueue.ReleaseRequest{Task: "OLD-1", ClaimID: claim.ID}))(t)
+		assert.Equal(t, h.stateID(next, "Todo"), released.State.ID)
+
+		_, err := h.Board(h.Owner(), taskqueue.Policy{ListIDs: []string{old}}).Task(ctx, "OLD-1")
+		require.ErrorIs(t, err, taskqueue.ErrNotFound)
+		ok(editor.Update(ctx, "old-1", plan.Change{MoveTo: "Old"}))(t)
+		for _, key := range []string{"OLD-1", "NEX-1", "OLD-2"} {
+			assert.Equal(t, moved.ID, ok(board.Task(ctx, key))(t).ID)
+		}
+	})
+}
+
+func TestAMoveIsRefusedWhereTheTaskWouldNotFit(t *testing.T) {
+	eachEditor(t, func(t *testing.T, h *harness, editor plan.Editor) {
+		ctx := t.Context()
+		h.AddPerson("Sam")
+		h.AddType(h.AddList("Old"), "Bug")
+		ok(h.admin.AddList(ctx, sqlboard.NewList{Name: "Private", Access: onlyFor(h.Owner()), States: []taskqueue.State{
+			{Name: "Open", Category: taskqueue.Todo}, {Name: "Doing", Category: taskqueue.InProgress}, {Name: "Shut", Category: taskqueue.Done},
+		}}))(t)
+		ok(editor.CreateMany(ctx, plan.Plan{List: "Old", Rows: []plan.Row{
+			{Task: plan.Task{Title: "A"}}, {Task: plan.Task{Title: "B", Type: "Bug"}},
+			{Task: plan.Task{Title: "C", Assignees: []string{"Sam"}}}, {Task: plan.Task{Title: "D", State: "Backlog"}},
+		}}))(t)
+		move := plan.Bulk{Tasks: []string{"OLD-1", "OLD-2", "OLD-3", "OLD-4"}, Change: plan.Change{MoveTo: "Private"}}
+		_, err := editor.UpdateMany(ctx, move)
+		problems, _ := errors.AsType[taskqueue.RowErrors](err)
+		require.Len(t, problems, 3)
+		for i, want := range []string{"OLD-2 is a Bug", "Sam, who cannot see Private", "no backlog state"} {
+			assert.ErrorContains(t, problems[i], want)
+		}
+		assert.Equal(t, "OLD-1", ok(editor.Board.Task(ctx, "OLD-1"))(t).Key)
+
+		move.Change.Type, move.Change.State, move.Change.Assignees.Remove = "Task", "Open", []string{"Sam"}
+		assert.Equal(t, 4, ok(editor.UpdateMany(ctx, move))(t).Count(taskqueue.RowDone))
+	})
+}

@@ -43,12 +43,12 @@ func (q *Queue) eventGroup(kind eventKind, at time.Time) string {
 	return recordKey(kind.name, q.me.WorkspaceID, strconv.FormatInt(at.Truncate(kind.period).Unix(), 10))
 }
 
-// noteEvent records the step that an entry has just made. It is only for display, so a failure is ignored.
-func (q *Queue) noteEvent(ctx context.Context, kind eventKind, e entry) {
-	key := recordKey(kind.name, q.me.WorkspaceID, e.Task.ID, strconv.FormatInt(e.Last.Updated, 10))
+// noteEvent records the version that a step on an entry has led to. It is only for display, so a failure is ignored.
+func (q *Queue) noteEvent(ctx context.Context, kind eventKind, e entry, version taskVersion) {
+	key := recordKey(kind.name, q.me.WorkspaceID, e.Task.ID, strconv.FormatInt(version.Updated, 10))
 	_, _ = updateRecord(ctx, q.ledger, key, func(stored *event, now time.Time) error {
 		*stored = event{
-			Version: e.Last, At: now, ListID: e.ListID, Holder: e.Holder, Agent: e.Agent,
+			Version: version, At: now, ListID: e.ListID, Holder: e.Holder, Agent: e.Agent,
 			Group: q.eventGroup(kind, now), Expires: now.Add(kind.kept),
 		}
 		return nil
@@ -57,9 +57,9 @@ func (q *Queue) noteEvent(ctx context.Context, kind eventKind, e entry) {
 
 // noteJob records the end of a job. before is the entry while the job ran.
 func (q *Queue) noteJob(ctx context.Context, before, after entry) {
-	q.noteEvent(ctx, writeEvents(), after)
+	q.noteEvent(ctx, writeEvents(), after, after.Last)
 	if before.Phase == phaseFinishing && before.Job.ByHolder && after.Outcome.Superseded == "" {
-		q.noteEvent(ctx, completionEvents(), after)
+		q.noteEvent(ctx, completionEvents(), after, after.Last)
 	}
 }
 

@@ -71,7 +71,9 @@ func (c *claimCall) claimReserved(ctx context.Context, e entry, previous instanc
 		return Claim{}, c.releaseToAssignee(ctx, e, marked, confirm)
 	}
 
-	// This is the moment of the claim.
+	c.noteEvent(ctx, writeEvents(), e, versionOf(marked))
+
+	// This is the moment of the claim, so nothing that can take time comes after it.
 	e, err = c.updateClaim(ctx, e, func(e *entry, now time.Time) {
 		confirm(e, now)
 		e.enter(phaseHeld, now, e.Lease)
@@ -83,7 +85,6 @@ func (c *claimCall) claimReserved(ctx context.Context, e entry, previous instanc
 		c.cancelClaim(ctx, id, claimID, confirm)
 		return Claim{}, err
 	}
-	c.noteEvent(ctx, writeEvents(), e)
 	item.State, item.Assignees = marked.State, marked.Assignees
 	return Claim{ID: claimID, Task: item.Task, Attempt: e.Attempts, Expires: e.Deadline}, nil
 }

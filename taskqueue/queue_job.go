@@ -67,6 +67,7 @@ func (e *entry) beginJob(next phase, now time.Time, j job) {
 	e.enter(next, now, stepTime)
 	if e.Last.Updated > j.FromVersion {
 		j.FromVersion, j.FromState = e.Last.Updated, e.Last.State
+		j.DuePasses, j.Starts = e.Last.Due.passes(), e.Last.Start.Begins()
 	}
 	e.Job = j
 }

@@ -38,7 +38,7 @@ type listing struct {
 
 // retireSingles makes the tasks that were read singly due for another read.
 func (l *listing) retireSingles() {
-	const most = 1000
+	const most = 300 // the record is rewritten whole at each step of a listing
 	earlier := map[string]taskVersion{}
 	if len(l.EarlierSingles) < most {
 		maps.Copy(earlier, l.EarlierSingles)

@@ -28,12 +28,23 @@ func (s series) groupAndExpiry(now time.Time) (string, time.Time) {
 // instance is one completed task of a series.
 type instance struct {
 	TaskID    string    `json:"task"`
-	At        time.Time `json:"at"`
+	Began     time.Time `json:"began"` // when the job first set out to close it
+	At        time.Time `json:"at"`    // when it last did
 	DuePasses time.Time `json:"due_passes,omitzero"`
 	Rounds    int       `json:"rounds,omitempty"` // with its own
 	// Open is its last version before it was closed. Closed is the next, or 0 while the write is under way.
 	Open   int64 `json:"open"`
 	Closed int64 `json:"closed,omitempty"`
+}
+
+// closedBetween returns when the task was closed, as nearly as is known. If the
+// write was sent more than once, any of the tries may have been the one that landed.
+func (i instance) closedBetween() (earliest, latest time.Time) {
+	if i.Closed == 0 { // only the ledger's clock can tell, and the tracker's may differ
+		return i.Began.Add(-time.Minute), i.At.Add(stepTime)
+	}
+	closed := time.Unix(0, i.Closed)
+	return closed.Add(-i.At.Sub(i.Began) - time.Second), closed
 }
 
 func (q *Queue) seriesKey(task taskVersion) string {
@@ -48,14 +59,19 @@ func (q *Queue) noteInstance(ctx context.Context, e entry, item Item, closed boo
 	}
 	const kept = 16
 	_, err := updateRecord(ctx, q.ledger, q.seriesKey(versionOf(item)), func(s *series, now time.Time) error {
-		latest := instance{TaskID: e.Task.ID, At: now, DuePasses: e.Job.DuePasses, Open: e.Job.FromVersion}
+		latest := instance{TaskID: e.Task.ID, Began: now, At: now, DuePasses: e.Job.DuePasses, Open: e.Job.FromVersion}
 		if closed {
 			latest.Closed = item.Updated.UnixNano()
 		}
 		if !e.Job.ByPerson {
 			latest.Rounds = e.recentRounds(now) + 1
 		}
-		others := slices.DeleteFunc(slices.Clone(s.Instances), func(old instance) bool { return old.TaskID == latest.TaskID })
+		// A task that is re-opened and closed again keeps its first record, which its next instance depends on.
+		sameJob := func(old instance) bool { return old.TaskID == latest.TaskID && old.Open == latest.Open }
+		if i := slices.IndexFunc(s.Instances, sameJob); i >= 0 {
+			latest.Began = s.Instances[i].Began
+		}
+		others := slices.DeleteFunc(slices.Clone(s.Instances), sameJob)
 		s.Instances = append([]instance{latest}, others[:min(len(others), kept-1)]...)
 		return nil
 	})
@@ -77,10 +93,10 @@ func (s *listScan) loadSeries(ctx context.Context, tasks ...*taskVersion) error 
 }
 
 // previousInstance returns the task whose closing created this one. It is the zero value if there is none.
-func (s *listScan) previousInstance(ctx context.Context, task taskVersion, now time.Time) (instance, error) {
+func (s *listScan) previousInstance(ctx context.Context, task taskVersion) (instance, error) {
 	// With a later due date, a new task is taken for the next instance even if it comes late. Without one,
 	// only its timing tells it from a task that someone has added under the same title.
-	const lateWithDate, lateWithoutDate, early = 10 * time.Minute, 5 * time.Second, time.Second
+	const lateWithDate, lateWithoutDate = 10 * time.Minute, 5 * time.Second
 	key := s.seriesKey(task)
 	found := s.series[key]
 	if found == nil {
@@ -96,12 +112,10 @@ func (s *listScan) previousInstance(ctx context.Context, task taskVersion, now t
 		if old.TaskID == task.ID || task.Created < time.Unix(0, old.Open).UnixMilli() {
 			continue
 		}
-		delay := created.Sub(time.Unix(0, old.Closed))
-		if old.Closed == 0 && now.Sub(old.At) < stepTime {
-			delay = 0
-		}
+		earliest, latest := old.closedBetween()
+		delay := created.Sub(latest)
 		laterDue := !old.DuePasses.IsZero() && task.Due.passes().After(old.DuePasses)
-		if delay >= -early && (laterDue && delay <= lateWithDate || !ours && delay <= lateWithoutDate) {
+		if !created.Before(earliest) && (laterDue && delay <= lateWithDate || !ours && delay <= lateWithoutDate) {
 			return old, nil
 		}
 	}

@@ -188,7 +188,7 @@ func (s *listScan) blocksDescendant(ctx context.Context, blockerID, belowID stri
 func (s *listScan) subtaskIDs(parentID string) (ids []string) {
 	for _, source := range [][]string{
 		s.sorted.subtasks[parentID], s.started.subtasks[parentID], s.ledgerSubtasks[parentID],
-		s.listing.Singles[parentID].OpenSubtasks, s.reads[parentID].OpenSubtasks,
+		s.listing.EarlierSingles[parentID].OpenSubtasks, s.listing.Singles[parentID].OpenSubtasks, s.reads[parentID].OpenSubtasks,
 	} {
 		ids = union(ids, source)
 	}

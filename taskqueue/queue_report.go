@@ -11,6 +11,7 @@ const leftInProgressNote = "nobody holds it, but a claim that was cut short may 
 // report visits a list's tasks for a caller who looks at the queue, and claims nothing.
 func (s *listScan) report(ctx context.Context, visit visitor) error {
 	s.exactReasons = true
+	s.withStarted = s.withStarted || s.policy.Parents != ParentsAny // a subtask in progress holds its parent back
 	if err := s.repairOneJob(ctx); err != nil {
 		return err
 	}

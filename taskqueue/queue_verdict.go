@@ -98,7 +98,7 @@ func (s *listScan) assess(ctx context.Context, c candidate, now time.Time) (cand
 	c.taskVersion = s.newest(c.taskVersion, c.entry)
 	var err error
 	if c.isWaiting() {
-		c.previous, err = s.previousInstance(ctx, c.taskVersion, now)
+		c.previous, err = s.previousInstance(ctx, c.taskVersion)
 		if err != nil {
 			return c, err
 		}

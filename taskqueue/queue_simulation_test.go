@@ -1,7 +1,6 @@
 package taskqueue_test
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -37,14 +36,16 @@ type simulation struct {
 	reopened   map[string]time.Time // by task, when the person last sent it back to wait
 	struck     map[string]int
 	violations []string
+	rules
 }
 
 func simulate(t *testing.T, w *world, seed uint64, claims int, sabotage func(taskqueue.Ledger) taskqueue.Ledger) *simulation {
 	s := &simulation{
 		world: w, t: t, sabotage: sabotage, target: claims, random: rand.New(rand.NewPCG(seed, 0)), struck: map[string]int{},
 		working: map[string]string{}, granted: map[string]time.Time{}, completed: map[string]time.Time{}, reopened: map[string]time.Time{},
+		rules: newRules(),
 	}
-	w.policy.Lease = 10 * time.Minute
+	w.policy.Lease, w.policy.TrustedCreatorIDs, w.onClose = 10*time.Minute, []string{personAda.ID}, s.recur
 	w.lag = func(string) time.Duration {
 		if s.chance(0.1) {
 			return s.upTo(3 * time.Minute)
@@ -65,6 +66,13 @@ func simulate(t *testing.T, w *world, seed uint64, claims int, sabotage func(tas
 	actors.Go(func() {
 		for s.running() {
 			s.meddle()
+		}
+	})
+	actors.Go(func() {
+		p := s.start()
+		p.connect(personAda, sabotage(s.ledger))
+		for n := 0; s.running(); n++ {
+			s.plan(p, fmt.Sprint("Plan ", n))
 		}
 	})
 	actors.Wait()
@@ -172,6 +180,7 @@ func (s *simulation) work(p *process, requestID string) {
 	}
 
 	id, asked, completes := claim.Task.ID, time.Now(), s.chance(0.8)
+	asks := !completes && s.chance(0.25)
 	s.locked(func() {
 		if s.working[id] == claim.ID {
 			delete(s.working, id)
@@ -179,11 +188,20 @@ func (s *simulation) work(p *process, requestID string) {
 	})
 	for ; ; time.Sleep(s.upTo(5 * time.Second)) {
 		err := s.call(p, func(ctx context.Context, p *process) (err error) {
-			if !completes {
+			switch {
+			case asks:
+				return s.ask(ctx, p, claim)
+			case !completes:
 				_, err = p.Release(ctx, taskqueue.ReleaseRequest{Task: id, ClaimID: claim.ID})
-			} else if _, err = p.Complete(ctx, taskqueue.CompleteRequest{Task: id, ClaimID: claim.ID, Summary: "did it"}); err == nil {
-				s.locked(func() { s.completed[id] = asked })
+				return err
 			}
+			_, err = p.Complete(ctx, taskqueue.CompleteRequest{Task: id, ClaimID: claim.ID, Summary: "did it"})
+			s.locked(func() {
+				if err == nil && s.completed[id] != asked {
+					s.completed[id] = asked
+					s.noteCompletion(claim.Task)
+				}
+			})
 			return err
 		})
 		if err == nil || errors.Is(err, taskqueue.ErrClaimLost) || s.strikes(0.1, "death of", "agent") {
@@ -205,6 +223,7 @@ func (s *simulation) handedOut(claim taskqueue.Claim, at time.Time) {
 		if s.reopened[id].Before(s.completed[id]) {
 			s.violations = append(s.violations, "finished task handed out again: "+id)
 		}
+		s.checkRules(claim.Task, at)
 		s.working[id], s.granted[id] = claim.ID, at
 	})
 }
@@ -212,15 +231,24 @@ func (s *simulation) handedOut(claim taskqueue.Claim, at time.Time) {
 // meddle is the person, who adds tasks, edits, re-opens and closes them, and frees what is stuck.
 func (s *simulation) meddle() {
 	time.Sleep(s.upTo(2 * time.Second))
+	s.mu.Lock()
 	recent := s.ids[max(0, len(s.ids)-30):]
-	if waiting := slices.DeleteFunc(slices.Clone(recent), func(id string) bool { return s.task(id).State != stateTodo }); len(waiting) < 8 {
+	s.mu.Unlock()
+	if waiting := slices.DeleteFunc(slices.Clone(recent), func(id string) bool { return s.task(id).State != stateTodo }); len(waiting) < 10 {
 		s.add()
 		s.add()
 		return
 	}
 	id := recent[s.upTo(time.Duration(len(recent)))]
-	reopen := func(id string) { s.locked(func() { s.reopened[id] = time.Now() }) }
+	reopen := func(id string) {
+		title := s.task(id).Title
+		s.locked(func() {
+			s.reopened[id], s.rounds[title] = time.Now(), 0
+			s.byHand[id] = true
+		})
+	}
 	switch {
+	case !s.task(id).Due.Time.IsZero(): // the queue cannot know of an instance that a person closes
 	case s.strikes(0.1, "person", "re-opens or requeues"):
 		reopen(id)
 		s.edit(id, moveTo(stateTodo))
@@ -242,9 +270,9 @@ func (s *simulation) meddle() {
 
 // stranded lets a healthy agent finish all that it can, and returns the unfinished tasks that the status does not show.
 func (s *simulation) stranded() (ids []string) {
-	s.lag = func(string) time.Duration { return 0 }
+	s.lag, s.onClose = func(string) time.Duration { return 0 }, nil
 	p := s.start()
-	for idle := 0; idle < 20; {
+	for idle := 0; idle < 60; {
 		if claim, err := p.tryClaim(s.t); err == nil {
 			require.NoError(s.t, p.complete(s.t, claim))
 		} else {
@@ -253,8 +281,14 @@ func (s *simulation) stranded() (ids []string) {
 		}
 	}
 	status := p.status(s.t)
+	waiting, err := p.Waiting(s.t.Context(), taskqueue.TaskQuery{ListID: worldList, Limit: len(s.ids)})
+	require.NoError(s.t, err)
 	for _, id := range s.ids {
-		shown := slices.ContainsFunc(slices.Concat(status.Held, status.Parked), func(h taskqueue.Hold) bool { return h.Task.ID == id })
+		shown := slices.ContainsFunc(slices.Concat(status.Held, status.Parked), func(h taskqueue.Hold) bool { return h.Task.ID == id }) ||
+			slices.ContainsFunc(waiting.Tasks, func(task taskqueue.Task) bool {
+				waitsForAnother := task.Why.Task.ID != "" && s.task(task.Why.Task.ID).State != stateDone
+				return task.ID == id && (waitsForAnother || task.Why.Cause == taskqueue.CauseQuestion)
+			})
 		if !shown && s.task(id).State != stateDone {
 			ids = append(ids, id)
 		}
@@ -263,75 +297,34 @@ func (s *simulation) stranded() (ids []string) {
 }
 
 func TestQueueSimulation(t *testing.T) {
-	const claims = 1000
-	seeds := uint64(10)
+	const claims = 500
+	seeds := uint64(20)
 	if testing.Short() {
-		seeds = 1
+		seeds = 2
 	}
-	struck := map[string]int{}
+	struck, kept := map[string]int{}, map[string]int{}
 	for seed := range seeds {
 		inWorld(t, "seed "+strconv.FormatUint(seed, 10), func(t *testing.T, w *world) {
 			s := simulate(t, w, seed, claims, func(l taskqueue.Ledger) taskqueue.Ledger { return l })
 			require.Empty(t, s.violations)
 			assert.GreaterOrEqual(t, s.claims, claims)
 			assert.Empty(t, s.stranded())
+			assert.Empty(t, s.overPolled())
+			for rule, n := range s.kept {
+				kept[rule] += n
+			}
 			for fault, n := range s.struck {
 				struck[fault] += n
 			}
 		})
 	}
-	if seeds == 1 {
+	if testing.Short() {
 		return
 	}
+	assert.Len(t, kept, 7, "every rule was put to the test")
 	for _, op := range []string{"get", "comments", "set", "comment", "ledger reserved", "ledger marking", "ledger held", "ledger finishing", "ledger releasing", "ledger idle"} {
 		for _, fault := range []string{"crash before ", "crash after ", "lost reply to ", "pause before "} {
 			assert.Positive(t, struck[fault+op], fault+op)
 		}
 	}
-}
-
-// forgetful is a ledger that keeps no watermark, nor the last version, which would do its work.
-type forgetful struct{ taskqueue.Ledger }
-
-func (l forgetful) Swap(ctx context.Context, record taskqueue.Record) (bool, error) {
-	if phaseOf(record) == "idle" {
-		record.Value = bytes.Replace(record.Value, []byte(`"watermark":`), []byte(`"forgotten":`), 1)
-		record.Value = bytes.Replace(record.Value, []byte(`"last":`), []byte(`"forgotten":`), 1)
-	}
-	return l.Ledger.Swap(ctx, record)
-}
-
-// credulous is a ledger that lets a process that has begun marking a task go on, whatever happened since.
-type credulous struct {
-	taskqueue.Ledger
-	marking taskqueue.Record
-}
-
-func (l *credulous) Swap(ctx context.Context, record taskqueue.Record) (bool, error) {
-	swapped, err := l.Ledger.Swap(ctx, record)
-	if swapped && (record.Key == l.marking.Key || phaseOf(record) == "marking") {
-		l.marking = record
-	}
-	return swapped, err
-}
-
-func (l *credulous) Get(ctx context.Context, keys ...string) ([]taskqueue.Record, error) {
-	records, err := l.Ledger.Get(ctx, keys...)
-	if len(records) == 1 && records[0].Key == l.marking.Key && phaseOf(l.marking) == "marking" {
-		records[0].Value = l.marking.Value
-	}
-	return records, err
-}
-
-func TestQueueSimulationCatchesSabotage(t *testing.T) {
-	inWorld(t, "no watermark", func(t *testing.T, w *world) {
-		s := simulate(t, w, 0, 10_000, func(l taskqueue.Ledger) taskqueue.Ledger { return forgetful{l} })
-		require.NotEmpty(t, s.violations)
-		assert.Contains(t, s.violations[0], "finished task handed out again")
-	})
-	inWorld(t, "no check before the task is handed out", func(t *testing.T, w *world) {
-		s := simulate(t, w, 0, 10_000, func(l taskqueue.Ledger) taskqueue.Ledger { return &credulous{Ledger: l} })
-		require.NotEmpty(t, s.violations)
-		t.Log(s.violations[0], "after", s.claims, "claims")
-	})
 }

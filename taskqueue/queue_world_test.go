@@ -39,11 +39,16 @@ type world struct {
 	policy taskqueue.Policy
 	// lag is how far in the past a read looks.
 	lag func(op string) time.Duration
+	// onClose, if set, is told when a write of a queue closes a task.
+	onClose func(taskqueue.Item)
 
 	mu        sync.Mutex
 	ids       []string
 	versions  map[string][]taskqueue.Item
 	comments  map[string][]taskqueue.Comment
+	subtasks  map[string][]string
+	threads   map[string][]taskqueue.Comment
+	polls     map[string][]time.Time // by thread, when it was read
 	requests  map[string]int
 	rate      taskqueue.Rate
 	throttled int
@@ -53,6 +58,7 @@ func newWorld() *world {
 	return &world{
 		ledger: &taskqueue.MemoryLedger{}, lag: func(string) time.Duration { return 0 },
 		versions: map[string][]taskqueue.Item{}, comments: map[string][]taskqueue.Comment{}, requests: map[string]int{},
+		subtasks: map[string][]string{}, threads: map[string][]taskqueue.Comment{}, polls: map[string][]time.Time{},
 	}
 }
 
@@ -72,6 +78,9 @@ func (w *world) add(edits ...func(*taskqueue.Item)) string {
 		edit(&item)
 	}
 	w.ids, w.versions[id] = append(w.ids, id), []taskqueue.Item{item}
+	if item.ParentID != "" {
+		w.subtasks[item.ParentID] = append(w.subtasks[item.ParentID], id)
+	}
 	return id
 }
 
@@ -319,7 +328,7 @@ func (t worldTracker) Get(ctx context.Context, task string) (item taskqueue.Item
 		if task = strings.ToLower(task); w.versions[task] == nil {
 			return taskqueue.ErrNotFound
 		}
-		item = w.past(task, lag)
+		item = w.withSubtasks(w.past(task, lag), lag)
 		return nil
 	})
 	return item, err
@@ -329,10 +338,11 @@ func (t worldTracker) Set(ctx context.Context, taskID string, change taskqueue.C
 	t.p.marked = time.Now()
 	reply := make(chan taskqueue.Item, 1)
 	err := t.request(ctx, "set", func(w *world) error {
-		if w.task(taskID).Trashed {
+		before := w.task(taskID)
+		if before.Trashed {
 			return taskqueue.ErrNotFound
 		}
-		reply <- w.edit(taskID, func(item *taskqueue.Item) {
+		after := w.edit(taskID, func(item *taskqueue.Item) {
 			item.State = worldStates[slices.IndexFunc(worldStates, func(s taskqueue.State) bool { return s.ID == change.StateID })]
 			item.Assignees = slices.DeleteFunc(item.Assignees, func(p taskqueue.Person) bool {
 				return slices.Contains(change.AssigneeIDs.Remove, p.ID) || slices.Contains(change.AssigneeIDs.Add, p.ID)
@@ -341,6 +351,10 @@ func (t worldTracker) Set(ctx context.Context, taskID string, change taskqueue.C
 				item.Assignees = append(item.Assignees, map[string]taskqueue.Person{"ada": personAda, "bob": personBob}[id])
 			}
 		})
+		reply <- after
+		if w.onClose != nil && before.State != stateDone && after.State == stateDone {
+			w.onClose(after)
+		}
 		return nil
 	})
 	if err != nil {

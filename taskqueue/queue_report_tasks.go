@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/clickcrew/clickcrew/internal/match"
 )
 
 // Ready implements [Scheduler]. The query needs a ListID or a Parent. It shares the claimers' listing, so it can be as old as that.
@@ -136,10 +134,10 @@ func (c *call) newFilter(ctx context.Context, query TaskQuery) (taskFilter, erro
 
 func (f taskFilter) matches(task taskVersion) bool {
 	ref := task.ref()
-	hasText := func(text string) bool { return strings.Contains(match.Fold(text), match.Fold(f.Text)) }
+	hasText := func(text string) bool { return strings.Contains(strings.ToLower(text), strings.ToLower(f.Text)) }
 	switch {
 	case f.Parent != "" && task.Parent != f.Parent,
-		f.State != "" && match.Fold(ref.State.Name) != match.Fold(f.State),
+		f.State != "" && !strings.EqualFold(ref.State.Name, f.State),
 		f.AssigneeID != "" && !slices.Contains(task.Assignees, f.AssigneeID),
 		f.TypeID != "" && task.TypeID != f.TypeID,
 		!f.DueBefore.IsZero() && task.Due.Compare(f.DueBefore) >= 0,

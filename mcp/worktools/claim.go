@@ -61,13 +61,14 @@ type noClaimView struct {
 	Message string    `json:"message"`
 	Why     string    `json:"why,omitempty"`
 	waitingView
+	AtLeast bool `json:"at_least,omitempty"`
 }
 
 var claimNextTask = def[claimArgs]{
 	Name: "claim_next_task", Group: GroupQueue, Class: tool.Write,
 	Description: "Take the most urgent, then oldest, ready task that is unassigned or yours, and start it. " +
 		"No other agent gets it. Returns it in full, or task: null and why.",
-	CommandColumns: "claim_id," + detailColumns + ",attempt,replayed?",
+	CommandColumns: detailColumns + ",claim_id,attempt,replayed?",
 	Run: func(ctx context.Context, c *call, a claimArgs) (tool.Result, error) {
 		req, err := c.claimRequest(ctx, a)
 		if err != nil {
@@ -175,7 +176,7 @@ func (c *call) viewNoClaim(task string, empty *taskqueue.EmptyError) noClaimView
 	if why := viewWhy(empty.Why, c.zone()); why != "" {
 		return noClaimView{Message: fmt.Sprintf("%s cannot be claimed: it is %s.", task, why), Why: why}
 	}
-	return noClaimView{Message: whyNothing(empty), waitingView: waitingView(empty.Waiting)}
+	return noClaimView{Message: whyNothing(empty), waitingView: waitingView(empty.Waiting), AtLeast: empty.AtLeast}
 }
 
 func whyNothing(empty *taskqueue.EmptyError) string {

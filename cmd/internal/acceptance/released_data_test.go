@@ -141,6 +141,18 @@ func TestWorkGoesOnFromAReleasedBoard(t *testing.T) {
 	})
 }
 
+func TestAnUpgradeWorksOutWhatTheReleaseDidNotKeep(t *testing.T) {
+	onReleasedData(t, func(t *testing.T, u upgrader) {
+		u.user = u.with("CLICKUP_BACKEND=board", "CLICKUP_WORKSPACE=Acme")
+		assert.Equal(t, "AQ-3", only(t, u.work().do("list_tasks", args{"query": "HALF way"}).Tasks).Key, "a comment's words")
+		assert.Contains(t, u.run("work", "get-task", "AQ-4", "--output", "json"), "All done.", "a blocker's summary")
+
+		u.write(filepath.Join(u.home, ".config/clickup-cli/config.toml"), "") // which would have Bo trust only Bo
+		assert.Contains(t, u.run("--as", "Bo", "work", "claim-next-task", "--task", "AQ-6", "--output", "json"), "under AQ-5, which is in the state Backlog")
+		assert.Contains(t, u.run("--as", "Bo", "work", "claim-next-task", "--task", "AQ-6", "--include-backlog"), "claim_")
+	})
+}
+
 func TestWorkGoesOnFromAReleasedLedger(t *testing.T) {
 	onReleasedData(t, func(t *testing.T, u upgrader) {
 		const held, parked = clickuptest.OverdueTaskID, "ENG-10"

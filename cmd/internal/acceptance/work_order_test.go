@@ -96,7 +96,7 @@ func TestParentsAnyHandsOutAParentFirst(t *testing.T) {
 		require.Contains(t, c.fails(1, "work", "claim-next-task"), "--list is required")
 		require.Contains(t, c.fails(1, "work", "claim-next-task", "--task", parent, "--list", "Agent queue"), "list")
 		c.configure(`queue.parents = "any"`)
-		require.Equal(t, parent, w.claim().Task.Key)
+		require.Equal(t, parent+"\n", c.run("work", "claim-next-task", "--list", "Jobs", "-q"))
 	})
 }
 

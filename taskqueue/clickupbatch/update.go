@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/clickup/tasksearch"
@@ -50,6 +51,8 @@ type bulk struct {
 	names       []string  // by row
 	targets     []*target // by row; nil where there is nothing to do
 	selection   *entry
+	members     map[string]clickup.Task // the tasks that are left to change, by id
+	preparing   sync.Mutex              // Edit is called for one task at a time
 }
 
 // target is a task, and the requests that it takes.
@@ -58,6 +61,8 @@ type target struct {
 	entry *entry
 	route route
 	edit  clickup.TaskEdit
+	// unsure marks a task that a listing showed to need no change. A listing may lag, so the task itself is read before it is passed over.
+	unsure bool
 }
 
 // Update changes tasks, and sends nothing for one that is already as asked. Its errors are those of [Runner.Create].
@@ -92,7 +97,11 @@ func (r Runner) Update(ctx context.Context, change Bulk) (none taskqueue.BatchRe
 	}
 	result := taskqueue.BatchResult{Rows: b.rows}
 	for i, t := range b.targets {
-		if t != nil {
+		switch {
+		case t == nil:
+		case t.unsure:
+			result.Requests++
+		default:
 			b.rows[i].Outcome = taskqueue.RowPlanned
 			result.Requests += t.route.requests() + requestsOf(t.edit)
 		}
@@ -107,9 +116,9 @@ func (b *bulk) check(ctx context.Context) error {
 		return err
 	}
 	b.rows, b.writes, b.targets = make([]taskqueue.RowResult, len(b.names)), make([]Write, len(b.names)), make([]*target, len(b.names))
-	members := map[string]clickup.Task{}
+	b.members = map[string]clickup.Task{}
 	for _, task := range chosen.found {
-		members[task.ID] = task
+		b.members[task.ID] = task
 	}
 	var problems taskqueue.RowErrors
 	seen := map[string]bool{}
@@ -126,7 +135,7 @@ func (b *bulk) check(ctx context.Context) error {
 		case !found:
 			problems.Add(i, "", fmt.Errorf("task %.200q %w", name, taskqueue.ErrNotFound))
 		default:
-			err := b.prepare(ctx, i, task, chosen.listed[task.ID], members)
+			err := b.prepare(ctx, i, task, chosen.listed[task.ID])
 			if isAny(err, clickup.ErrRateLimited, clickup.ErrServer, taskqueue.ErrBusy, context.Canceled, context.DeadlineExceeded) {
 				return fmt.Errorf("nothing was written: %w", err)
 			}
@@ -136,9 +145,12 @@ func (b *bulk) check(ctx context.Context) error {
 	return problems.Err()
 }
 
-func (b *bulk) prepare(ctx context.Context, row int, task clickup.Task, listed bool, members map[string]clickup.Task) (err error) {
+// prepare sets a row's target and its changes.
+func (b *bulk) prepare(ctx context.Context, row int, task clickup.Task, listed bool) (err error) {
+	b.preparing.Lock()
+	defer b.preparing.Unlock()
 	t := &target{Task: task, entry: b.entryOf(b.names[row])}
-	if t.route, err = b.routeOf(ctx, task, members); err != nil {
+	if t.route, err = b.routeOf(ctx, task, b.members); err != nil {
 		return err
 	}
 	if b.Edit != nil {
@@ -155,16 +167,9 @@ func (b *bulk) prepare(ctx context.Context, row int, task clickup.Task, listed b
 		return err
 	}
 	changes = slices.Concat(t.route.changes, changes)
-	if len(changes) > 0 {
-		b.targets[row], b.rows[row].Changes = t, changes
-		return nil
+	b.targets[row], b.rows[row].Changes, t.unsure = t, changes, len(changes) == 0
+	if t.unsure && !listed {
+		b.targets[row] = nil
 	}
-	if !listed {
-		return nil
-	}
-	// A listing may lag, so only the task itself can show that it needs no change.
-	if task, err = b.Client.Tasks.Get(ctx, task.Ref(), clickup.TaskOptions{Markdown: true}); err != nil {
-		return err
-	}
-	return b.prepare(ctx, row, task, false, members)
+	return nil
 }

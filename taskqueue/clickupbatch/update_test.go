@@ -161,6 +161,8 @@ func TestAMoveNeedsAStatusThatTheNewListHas(t *testing.T) {
 func TestCallsOfLimitedTimeFinishALargeChangeWithinTheRateLimit(t *testing.T) {
 	inWorld(t, func(t *testing.T, w world) {
 		change := clickupbatch.Bulk{Tasks: w.add(300), Edit: always(toSam)}
+		_, err := w.start().Batches().Update(t.Context(), clickupbatch.Bulk{Tasks: change.Tasks[:150], Edit: change.Edit}) // half need no change
+		require.NoError(t, err)
 		w.SetRateLimit(100)
 		for calls := 1; ; calls++ {
 			ctx, cancel := context.WithTimeout(t.Context(), 45*time.Second)

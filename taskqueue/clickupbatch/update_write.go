@@ -53,6 +53,20 @@ func (b *bulk) write(ctx context.Context) (taskqueue.BatchResult, error) {
 // change sends one task's requests, and notes how far they got.
 func (b *bulk) change(ctx context.Context, row int) error {
 	t, result := b.targets[row], &b.rows[row]
+	if t.unsure {
+		task, err := b.Client.Tasks.Get(ctx, t.Ref(), clickup.TaskOptions{Markdown: true})
+		if err == nil {
+			err = b.prepare(ctx, row, task, false)
+		}
+		if err != nil {
+			return err
+		}
+		if b.targets[row] == nil {
+			result.Outcome = taskqueue.RowAlready
+			return b.finish(ctx, t)
+		}
+		t = b.targets[row]
+	}
 	moved, err := b.move(ctx, t)
 	var after clickup.Task
 	if err == nil && requestsOf(t.edit) > 0 {
@@ -75,6 +89,11 @@ func (b *bulk) change(ctx context.Context, row int) error {
 	}
 	b.writes[row].Reply = after
 	b.writes[row].Blockers = taskqueue.Delta{Add: each.Of(t.edit.Blockers.Add, clickup.TaskRef.String), Remove: each.Of(t.edit.Blockers.Remove, clickup.TaskRef.String)}
+	return b.finish(ctx, t)
+}
+
+// finish notes that a repeat need not look at a task.
+func (b *bulk) finish(ctx context.Context, t *target) error {
 	t.entry.TaskID, t.entry.TaskKey, t.entry.Before, t.entry.Done = t.ID, keyOf(t.Task), "", true
 	return b.journal.save(ctx, t.entry)
 }

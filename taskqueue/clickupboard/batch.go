@@ -15,22 +15,28 @@ var _ taskqueue.Batcher = (*Board)(nil)
 
 // Batches returns a runner for batches in ClickUp's own terms, whose tasks the queue does not hand out
 // until they are whole. Unlike the board's own methods, it does not keep to the board's policy.
-func (b *Board) Batches() clickupbatch.Runner {
+func (b *Board) Batches() clickupbatch.Runner { return b.runner(true) }
+
+func (b *Board) runner(byIDs bool) clickupbatch.Runner {
 	runner := clickupbatch.Runner{Client: b.client, Names: b.resolver, Ledger: b.config.Ledger}
 	if b.config.Ledger != nil {
-		runner.Queue = batchQueue{b}
+		runner.Queue = batchQueue{b, byIDs}
 	}
 	return runner
 }
 
 // batchQueue is the board as a [clickupbatch.Queue].
-type batchQueue struct{ *Board }
+type batchQueue struct {
+	*Board
+	byIDs bool // as in a reader
+}
 
 func (q batchQueue) Wrote(ctx context.Context, writes []clickupbatch.Write) error {
 	r, err := q.reader(ctx)
 	if err != nil {
 		return err
 	}
+	r.byIDs = q.byIDs
 	own := make([]taskqueue.OwnWrite, len(writes))
 	for i, write := range writes {
 		if own[i] = unseenWrite(write.TaskID, write.ParentID); write.Reply.ID != "" {
@@ -47,6 +53,7 @@ func (b *Board) CreateBlocked(ctx context.Context, listID string, task clickup.T
 	if err != nil {
 		return clickup.Task{}, err
 	}
+	r.byIDs = true
 	e, err := r.blockerEdit(ctx, found{}, taskqueue.Delta{Add: blockers})
 	if err != nil {
 		return clickup.Task{}, err
@@ -56,7 +63,7 @@ func (b *Board) CreateBlocked(ctx context.Context, listID string, task clickup.T
 
 // batches returns a runner that sees only what the board shows.
 func (r *reader) batches() clickupbatch.Runner {
-	runner := r.Batches()
+	runner := r.runner(false)
 	runner.Shows = func(ctx context.Context, task clickup.Task) bool {
 		item, err := r.item(ctx, task)
 		return err == nil && task.WorkspaceID == r.workspace.ID && r.config.Policy.Shows(item)

@@ -32,8 +32,8 @@ func (b *Board) Wrote(ctx context.Context, tasks ...clickup.Task) error {
 
 // writeOf describes a task that was just written. If it cannot be converted, the next claim lists the tasks again.
 func (r *reader) writeOf(ctx context.Context, task clickup.Task) taskqueue.OwnWrite {
-	if task.ID == "" {
-		return unseenWrite("", "")
+	if task.ID == "" || r.byIDs {
+		return unseenWrite(task.ID, task.Parent)
 	}
 	item, err := r.item(ctx, task)
 	if err != nil {

@@ -21,7 +21,10 @@ type reader struct {
 	flows     map[string]taskqueue.Workflow
 	types     []taskqueue.TaskType
 	ownZone   *time.Location
-	blockers  map[string]found // by name, as each task of a batch may get the same ones
+	// byIDs has writes recorded without the task's state. A board that was made only to write in ClickUp's
+	// own terms may lack the claimers' settings, and so misjudge a status or an AI teammate.
+	byIDs    bool
+	blockers map[string]found // by name, as each task of a batch may get the same ones
 }
 
 func (b *Board) reader(ctx context.Context) (r *reader, err error) {

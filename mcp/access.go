@@ -46,6 +46,15 @@ func accessOf(caller Caller, grant *token.Grant) access {
 	return access{own: caller.Filter, granted: Filter(grant.Filter), confined: len(grant.ListIDs) > 0}
 }
 
+// hides reports whether the server's filter or the caller's leaves out a group.
+func (s *Server) hides(ctx context.Context, group string) bool {
+	var a access
+	if client, ok := ctx.Value(peerKey{}).(*peer); ok && client.caller != nil {
+		a = accessOf(*client.caller, tool.CallerOf(ctx).Grant)
+	}
+	return !s.config.Filter.allowsGroup(group) || !a.own.allowsGroup(group) || !a.granted.allowsGroup(group)
+}
+
 func (h *handler) catalogueFor(a access) *catalogue {
 	c, _ := h.catalogues.get(fmt.Sprintf("%#v", a), func() (*catalogue, error) { return h.server.catalogueFor(a), nil })
 	return c

@@ -25,6 +25,7 @@ func (s *Server) answer(ctx context.Context, o *offer, slots chan struct{}, requ
 	}
 	aside := &asides{request: request, room: room / 4}
 	host := tool.Host{Note: aside.note, Image: aside.image, MaxPages: s.config.MaxPages, MaxRows: s.config.MaxRows}
+	host.Hides = func(group string) bool { return s.hides(ctx, group) }
 	if request.Params.GetProgressToken() != nil {
 		host.Progress = func(message string) { aside.progress(ctx, message) }
 	}

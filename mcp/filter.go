@@ -100,9 +100,13 @@ func (f Filter) allowsClass(class tool.Class) bool {
 	return false
 }
 
+func (f Filter) allowsGroup(group string) bool {
+	return (f.Groups == nil || slices.Contains(f.Groups, group)) && !slices.Contains(f.ExcludeGroups, group)
+}
+
 func (f Filter) allows(t tool.Tool) bool {
 	return f.allowsClass(t.Class) &&
-		(f.Groups == nil || slices.Contains(f.Groups, t.Group)) && !slices.Contains(f.ExcludeGroups, t.Group) &&
+		f.allowsGroup(t.Group) &&
 		(f.Tools == nil || slices.Contains(f.Tools, t.Name)) && !slices.Contains(f.ExcludeTools, t.Name)
 }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/clickup/richtext"
@@ -24,35 +25,56 @@ const (
 )
 
 // readAllComments reads the comments that are unread or due, those of the most recently updated tasks first.
+// It passes over a few tasks whose comments ClickUp fails to give, and then returns that failure.
 func (s *syncer) readAllComments(ctx context.Context) error {
-	var left int
-	if err := s.file.reader.QueryRowContext(ctx, `SELECT count(*) FROM tasks WHERE comments <= ?`, commentsDue).Scan(&left); err != nil {
+	var (
+		mu      sync.Mutex
+		failed  = []string{}
+		failure error
+	)
+	read := func(id string) error {
+		defer s.progress.advance(1)
+		err := s.readComments(ctx, id)
+		mu.Lock()
+		defer mu.Unlock()
+		if itemFault(err) && len(failed) < atOnce {
+			failed, failure = append(failed, id), err
+			return nil
+		}
 		return err
 	}
-	for began, polled := false, s.now(); ; began = true {
-		st, err := loadState(ctx, s.file.reader)
-		if err != nil || !st.Comments {
-			return err
-		}
-		ids, err := column[string](ctx, s.file.reader, `SELECT id FROM tasks WHERE comments <= ? ORDER BY comments, updated DESC LIMIT 64`, commentsDue)
+	for first, polled := true, s.now(); ; first = false {
+		ids, left, err := s.nextComments(ctx, failed)
 		if err != nil || len(ids) == 0 {
-			return err
+			return cmp.Or(err, failure)
 		}
-		if !began {
+		if first {
 			s.progress.begin(StageComments, 0, left)
 		}
-		err = inParallel(ids, func(id string) error {
-			defer s.progress.advance(1)
-			return s.readComments(ctx, id)
-		})
-		// This can take hours, and new changes matter more than old comments.
-		if err == nil && s.now().Sub(polled) >= DefaultInterval {
-			polled, err = s.now(), s.catchUp(ctx)
-		}
-		if err != nil {
+		if err := inParallel(ids, read); err != nil {
 			return err
 		}
+		if s.now().Sub(polled) >= DefaultInterval { // this can take hours, and new changes matter more than old comments
+			polled = s.now()
+			if err := s.catchUp(ctx); err != nil {
+				return err
+			}
+		}
 	}
+}
+
+// nextComments returns the next tasks whose comments are wanted, and how many there are in all.
+func (s *syncer) nextComments(ctx context.Context, except []string) (ids []string, left int, _ error) {
+	st, err := loadState(ctx, s.file.reader)
+	if err != nil || !st.Comments {
+		return nil, 0, err
+	}
+	if err := s.file.reader.QueryRowContext(ctx, `SELECT count(*) FROM tasks WHERE comments <= ?`, commentsDue).Scan(&left); err != nil {
+		return nil, 0, err
+	}
+	ids, err = column[string](ctx, s.file.reader, `SELECT id FROM tasks WHERE comments <= ? AND id NOT`+among+` ORDER BY comments, updated DESC LIMIT 64`,
+		commentsDue, toJSON(except))
+	return ids, left, err
 }
 
 // readComments replaces all the comments of a task, replies too.

@@ -2,6 +2,7 @@ package mirror
 
 import (
 	"context"
+	"errors"
 
 	"github.com/clickcrew/clickcrew/clickup"
 )
@@ -51,7 +52,7 @@ func (s *syncer) runErrand(ctx context.Context, e errand) (err error) {
 	case readDoc:
 		err = s.readDocByID(ctx, e.id)
 	}
-	if err != nil {
+	if err != nil && !errors.Is(err, clickup.ErrInvalid) { // an id that ClickUp cannot read would be refused for ever
 		return err
 	}
 	return s.save(ctx, func(c *change) { c.exec(`DELETE FROM errands WHERE number = ?`, e.number) })

@@ -56,6 +56,18 @@ func (m *Mirror) use(ctx context.Context, fn func(*file) error) error {
 	return err
 }
 
+// read is use for an answer, which must not come from the empty file that takes a damaged one's place.
+func (m *Mirror) read(ctx context.Context, fn func(*file) error) error {
+	tried := false
+	return m.use(ctx, func(f *file) error {
+		if tried {
+			return search.ErrDamaged
+		}
+		tried = true
+		return fn(f)
+	})
+}
+
 func unusable(err error) (reason error) {
 	failure, ok := errors.AsType[*sqlite.Error](err)
 	switch {

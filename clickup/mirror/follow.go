@@ -14,6 +14,8 @@ import (
 const (
 	// DefaultInterval is the pause between the syncs of [Mirror.Follow].
 	DefaultInterval = 30 * time.Second
+	// docsEvery is how often such syncs list the Docs, which ClickUp cannot filter by date.
+	docsEvery = 5 * time.Minute
 	// syncerGoneAfter is longer than a sync waits for the rate limit.
 	syncerGoneAfter = 90 * time.Second
 )
@@ -40,7 +42,7 @@ func (m *Mirror) Follow(ctx context.Context, opts FollowOptions) error {
 		if !opts.Polite || !m.othersSync(ctx) {
 			synced, err := m.syncExisting(ctx, opts.SyncOptions)
 			if err == nil {
-				opts.SyncOptions = SyncOptions{Progress: opts.Progress} // the mirror remembers the rest
+				opts.SyncOptions = SyncOptions{Progress: opts.Progress, repeated: true} // the mirror remembers the rest
 			}
 			if err == nil && opts.Webhook != nil {
 				err = opts.Webhook.Revive(ctx)
@@ -122,7 +124,7 @@ func (m *Mirror) SyncInBackground(ctx context.Context) error {
 	b.began = m.now()
 	go func() {
 		defer b.running.Unlock()
-		if _, err := m.syncExisting(b.ctx, SyncOptions{}); err != nil && b.ctx.Err() == nil {
+		if _, err := m.syncExisting(b.ctx, SyncOptions{repeated: true}); err != nil && b.ctx.Err() == nil {
 			m.log.WarnContext(b.ctx, "syncing the mirror", "error", err)
 		}
 	}()

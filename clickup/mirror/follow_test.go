@@ -116,6 +116,6 @@ func TestABackgroundSyncLeavesTheWorkToAnotherProcess(t *testing.T) {
 		}
 		assert.Zero(w, w.requests(start))
 		time.Sleep(2 * time.Minute)
-		assert.Equal(w, 2, w.requests(start))
+		assert.Equal(w, 1, w.requests(start))
 	})
 }

@@ -199,5 +199,8 @@ type Mirror struct {
 
 var _ search.Mirror = (*Mirror)(nil)
 
+// Workspace returns the id of the workspace.
+func (m *Mirror) Workspace() string { return m.workspace }
+
 // Path returns where the file is, or would be.
 func (m *Mirror) Path() string { return m.path }

@@ -84,21 +84,29 @@ func (p *pacer) done() {
 	p.underWay--
 }
 
-// inParallel does something for each item, a few at a time. After a failure it begins no more, but lets the others finish.
+// itemFault reports whether a failure may be that of one item, such as a Doc that ClickUp cannot serve.
+func itemFault(err error) bool {
+	return errors.Is(err, clickup.ErrServer) || errors.Is(err, clickup.ErrTooLarge) || errors.Is(err, clickup.ErrInvalid)
+}
+
+// inParallel does something for each item, a few at a time, and returns the first failure.
+// One bad item does not hold up the rest, but after several, or any other failure, it begins no more.
 func inParallel[T any](items []T, do func(T) error) error {
 	var (
 		group  errgroup.Group
-		failed atomic.Bool
+		faults atomic.Int64
 	)
 	group.SetLimit(atOnce)
 	for _, item := range items {
 		group.Go(func() error {
-			if failed.Load() {
+			if faults.Load() >= atOnce {
 				return nil
 			}
 			err := do(item)
-			if err != nil {
-				failed.Store(true)
+			if itemFault(err) {
+				faults.Add(1)
+			} else if err != nil {
+				faults.Store(atOnce)
 			}
 			return err
 		})

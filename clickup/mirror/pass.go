@@ -89,7 +89,7 @@ func (s *syncer) finishPass(ctx context.Context) error {
 		c.InPass, c.Whole, c.Rebuilding, c.FullPass = false, true, false, c.PassBegan
 		c.exec(`DELETE FROM places WHERE pass < ? AND key NOT IN (SELECT above FROM lineage WHERE place IN (SELECT list FROM tasks))`, c.Pass)
 		c.exec(`DELETE FROM dropped WHERE at < ?`, c.now.Add(-droppedKept).UnixMilli())
-		c.exec(`DELETE FROM versions WHERE replaced < ?`, c.now.Add(-HistoryKept).UnixMilli())
+		c.exec(`DELETE FROM versions WHERE replaced < ?`, c.FullPass.Add(-HistoryKept).UnixMilli())
 	})
 }
 

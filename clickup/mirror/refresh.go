@@ -57,10 +57,7 @@ func (s *syncer) refresh(ctx context.Context, docsOnly bool) error {
 	case st.Failure != "" && recent(st.Asked):
 		return nil
 	case st.Rebuilding:
-		if err = s.syncTasks(ctx, false); err == nil {
-			err = s.readDocs(ctx)
-		}
-		return err
+		return s.rebuild(ctx)
 	case docsOnly && !recent(st.DocsChecked):
 		if err = s.readDocs(ctx); err == nil && st.Failure != "" {
 			err = s.poll(ctx) // which is what clears a failure
@@ -72,6 +69,17 @@ func (s *syncer) refresh(ctx context.Context, docsOnly bool) error {
 		return err
 	}
 	return s.finishCatchingUp(ctx)
+}
+
+// rebuild is tried once. That restores a small workspace, and a large one stays partial until a sync.
+func (s *syncer) rebuild(ctx context.Context) error {
+	if err := s.save(ctx, func(c *change) { c.Rebuilding = false }); err != nil {
+		return err
+	}
+	if err := s.syncTasks(ctx, false); err != nil {
+		return err
+	}
+	return s.readDocs(ctx)
 }
 
 // excuse records a failure after which the mirror may still answer, and returns any other.

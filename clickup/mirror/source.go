@@ -18,7 +18,7 @@ func (m *Mirror) Holds(ctx context.Context, q tasksearch.Query) (holds bool, _ e
 	if q.Markdown || q.Archived || len(q.CustomFields) > 0 || q.CustomField != nil {
 		return false, nil
 	}
-	err := m.use(ctx, func(f *file) error {
+	err := m.read(ctx, func(f *file) error {
 		st, err := loadState(ctx, f.reader)
 		spaces, folders, lists := placeKeys(q)
 		named := slices.Concat(spaces, folders, lists)
@@ -32,8 +32,8 @@ func (m *Mirror) Holds(ctx context.Context, q tasksearch.Query) (holds bool, _ e
 			known, args = placesUnder, append(args, toJSON(each.Of(st.Spaces, spaceKey)))
 		}
 		err = f.reader.QueryRowContext(ctx, `SELECT NOT EXISTS (SELECT 1 FROM json_each(?) WHERE value NOT IN `+known+`)`, args...).Scan(&holds)
-		// A task that was added to a list, or that blocks one, may have its home in any space.
-		holds = holds && (len(st.Spaces) == 0 || !q.IncludeTIML && !q.Blocked)
+		// A task that was added to a list may have its home in any space.
+		holds = holds && (len(st.Spaces) == 0 || !q.IncludeTIML)
 		return err
 	})
 	return holds, err
@@ -74,7 +74,7 @@ func orderOf(q clickup.TaskQuery) string {
 func (m *Mirror) selectTasks(ctx context.Context, where conditions, order string) (pagination.Pager[clickup.Task], error) {
 	const pageSize = 100
 	var ids []string
-	err := m.use(ctx, func(f *file) (err error) {
+	err := m.read(ctx, func(f *file) (err error) {
 		ids, err = column[string](ctx, f.reader, `SELECT id FROM tasks WHERE `+where.String()+` ORDER BY `+order, where.args...)
 		return err
 	})
@@ -109,7 +109,7 @@ func (m *Mirror) load(ctx context.Context, ids []string) (tasks []clickup.Task, 
 			FROM json_each(?) AS wanted JOIN tasks ON tasks.id = wanted.value JOIN replies ON task = number
 			LEFT JOIN places AS home ON home.key = list) AS found
 		LEFT JOIN places AS folder ON folder.key = found.parent ORDER BY rank`
-	err := m.use(ctx, func(f *file) (err error) {
+	err := m.read(ctx, func(f *file) (err error) {
 		tasks, err = decodeTasks(ctx, f, query, toJSON(ids))
 		return err
 	})
@@ -119,7 +119,7 @@ func (m *Mirror) load(ctx context.Context, ids []string) (tasks []clickup.Task, 
 // TaskBefore returns a task as the mirror last saw it before a moment. It returns false
 // if the mirror has seen no change since, or met the task only after its last one.
 func (m *Mirror) TaskBefore(ctx context.Context, id string, moment time.Time) (task clickup.Task, known bool, _ error) {
-	err := m.use(ctx, func(f *file) error {
+	err := m.read(ctx, func(f *file) error {
 		versions, err := decodeTasks(ctx, f, `SELECT json FROM versions WHERE task = ? AND replaced >= ? ORDER BY rowid LIMIT 1`, id, moment.UnixMilli())
 		if known = len(versions) > 0; known {
 			task = versions[0]

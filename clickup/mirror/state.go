@@ -38,7 +38,7 @@ type state struct {
 	SyncSeen time.Time
 
 	Rebuilt    string // why, until someone has been told
-	Rebuilding bool
+	Rebuilding bool   // until a refresh or a sync has tried to fill it again
 }
 
 // querier is a database or a transaction.

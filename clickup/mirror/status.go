@@ -50,8 +50,11 @@ func (m *Mirror) coverage(ctx context.Context, f *file) (search.Coverage, error)
 		return search.Coverage{}, err
 	}
 	coverage := search.Coverage{
-		Began: st.Began, Partial: !st.Whole, Checked: st.Checked, FullPass: st.FullPass,
+		HistoryFrom: st.Began, Partial: !st.Whole, Checked: st.Checked, FullPass: st.FullPass,
 		DocsChecked: st.DocsChecked, Comments: st.Comments, Rebuilt: st.Rebuilt,
+	}
+	if pruned := st.FullPass.Add(-HistoryKept); pruned.After(st.Began) {
+		coverage.HistoryFrom = pruned
 	}
 	var behind bool
 	err = f.reader.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM errands) OR EXISTS (SELECT 1 FROM spans WHERE catch_up),
@@ -60,7 +63,7 @@ func (m *Mirror) coverage(ctx context.Context, f *file) (search.Coverage, error)
 	case err != nil:
 		return search.Coverage{}, err
 	case st.Failure != "":
-		coverage.Stale = "ClickUp could not be asked for changes: " + st.Failure
+		coverage.Stale, coverage.Offline = "ClickUp could not be asked for changes: "+st.Failure, true
 	case behind:
 		coverage.Stale = errSpent.Error()
 	}

@@ -22,6 +22,8 @@ type SyncOptions struct {
 	Full bool
 	// Progress hears how the sync is getting on, one call at a time.
 	Progress func(Progress)
+
+	repeated bool // it is one of many, moments apart
 }
 
 // Synced is what a sync did, and what the mirror then holds.
@@ -50,7 +52,7 @@ func (m *Mirror) syncExisting(ctx context.Context, opts SyncOptions) (synced Syn
 		if err != nil {
 			return err
 		}
-		if err := s.sync(ctx, opts.Full); err != nil {
+		if err := s.sync(ctx, opts); err != nil {
 			return err
 		}
 		synced.Changed = int(s.changed.Load())
@@ -126,22 +128,26 @@ func (s *syncer) save(ctx context.Context, fn func(*change)) error {
 	})
 }
 
-func (s *syncer) sync(ctx context.Context, full bool) error {
+func (s *syncer) sync(ctx context.Context, opts SyncOptions) error {
 	s.leads = true
+	if opts.Full { // a pass that began earlier would miss what has been deleted since, so it does not count
+		if err := s.finishPass(ctx); err != nil {
+			return err
+		}
+	}
+	if err := s.syncTasks(ctx, opts.Full); err != nil {
+		return err
+	}
 	st, err := loadState(ctx, s.file.reader)
-	if err == nil && full && st.InPass { // a pass that began earlier would miss what has been deleted since
-		err = s.finishPass(ctx)
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		err = s.syncTasks(ctx, full)
+	if !opts.repeated || s.now().Sub(st.DocsChecked) >= docsEvery || st.DocsChecked.Before(st.FullPass) {
+		if err = s.readDocs(ctx); err != nil && !itemFault(err) {
+			return err
+		}
 	}
-	if err == nil {
-		err = s.readDocs(ctx)
-	}
-	if err == nil {
-		err = s.readAllComments(ctx)
-	}
-	return err
+	return errors.Join(err, s.readAllComments(ctx))
 }
 
 // syncTasks makes a full pass if one is due or under way, and otherwise only catches up.

@@ -145,6 +145,17 @@ func TestCommentsOfTheMostRecentTasksComeFirst(t *testing.T) {
 	})
 }
 
+func TestOneTaskThatClickUpCannotServeHoldsUpNoOther(t *testing.T) {
+	simulate(t, func(w *world) {
+		w.addTasks(fake.InfraListID, 100, time.Second)
+		bad := w.server.AddTask(fake.InfraListID, fake.Task{Name: "newest"})
+		w.server.Fail(fake.Fault{Path: "/v2/task/" + bad + "/comment", Times: -1})
+		w.server.Fail(fake.Fault{Path: "/v3/workspaces/*/docs/*/pages", Times: -1})
+		require.ErrorIs(w, second(w.Sync(w.Context(), withComments)), clickup.ErrServer)
+		assert.Equal(w, 1, must(w.Status(w.Context())).TasksWithUnreadComments)
+	})
+}
+
 func TestDeletionsWaitForAFullPassThatSucceeds(t *testing.T) {
 	simulate(t, func(w *world) {
 		before := w.sync(plain)

@@ -39,7 +39,11 @@ type Change struct {
 }
 
 // FieldChange is a field of a task that has a new value, in words.
-type FieldChange struct{ Field, From, To string }
+type FieldChange struct {
+	Field string `json:"field"`
+	From  string `json:"from"`
+	To    string `json:"to"`
+}
 
 // History is a [tasksearch.Source] that remembers what tasks were like before.
 type History interface {

@@ -20,7 +20,7 @@ func (r *Resolver) UserZone(ctx context.Context) (*time.Location, error) {
 	if zone == time.Local && r.zone != nil {
 		zone = r.zone
 	}
-	if err != nil && !denied(err) {
+	if err != nil && !denied(err) && !r.offline {
 		return zone, fmt.Errorf("reading your time zone: %w", err)
 	}
 	return zone, nil

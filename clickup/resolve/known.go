@@ -74,7 +74,7 @@ func (r *Resolver) rememberingAll() *Resolver {
 func remembered[T any](l *lookup, src source[T]) (value T) {
 	l.store.mu.Lock()
 	defer l.store.mu.Unlock()
-	if e, ok := src.kept(l.store); ok {
+	if e, ok := src.kept(l.store, l.store.current); ok {
 		value = e.value.(T)
 	}
 	return value

@@ -3,6 +3,7 @@ package resolve
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync/atomic"
 
@@ -80,6 +81,12 @@ func search[T any](r *Resolver, find func(*lookup) (T, error)) (T, error) {
 
 // load returns a value that is shared, and so must not be changed.
 func (src source[T]) load(ctx context.Context, l *lookup) (T, error) {
+	if l.offline {
+		if e, ok := src.ofAnyAge(l.store); ok {
+			return e.value.(T), nil
+		}
+		return *new(T), fmt.Errorf("%w: it cannot be reached, so a name that was never looked up cannot be now: give an id, or leave that filter out", clickup.ErrServer)
+	}
 	e, err := src.get(ctx, l.store, l.oldest, l.strict)
 	if err != nil {
 		return *new(T), err

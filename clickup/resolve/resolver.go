@@ -44,6 +44,7 @@ type Resolver struct {
 	workspace string
 	zone      *time.Location
 	strict    bool
+	offline   bool
 
 	sprintFolder string
 }
@@ -74,6 +75,18 @@ func (r *Resolver) Strict() *Resolver {
 	view.strict = true
 	return &view
 }
+
+// Offline returns a view of r for reading a copy of the workspace while ClickUp is down. It takes any look-up that it
+// remembers, however old. If that of the user's time zone is not among them, it takes the machine's zone.
+func (r *Resolver) Offline() *Resolver {
+	view := *r
+	view.offline = true
+	return &view
+}
+
+// ChosenWorkspace returns the workspace as it was given: an id, a name or a URL, or "" for the token's only one.
+// Unlike [Resolver.Workspace] it never asks ClickUp.
+func (r *Resolver) ChosenWorkspace() string { return r.workspace }
 
 // lenient is for the look-ups that choose nothing to act on.
 func (r *Resolver) lenient() *Resolver {

@@ -32,7 +32,7 @@ func (l *lookup) reach(ctx context.Context, s Scope) (nodes []node, complete boo
 		return nodes, true, nil
 	}
 	tree, err := l.tree(ctx, listKind)
-	if denied(err) {
+	if denied(err) || err != nil && l.offline {
 		return nodes, false, nil
 	}
 	wanted, seen := map[string]bool{}, map[string]bool{}

@@ -87,7 +87,7 @@ func (src source[T]) get(ctx context.Context, s *store, oldest int64, alone bool
 	for {
 		s.mu.Lock()
 		if !alone {
-			if e, ok := src.kept(s); ok && e.serial >= oldest {
+			if e, ok := src.kept(s, s.current); ok && e.serial >= oldest {
 				s.mu.Unlock()
 				return e, nil
 			}
@@ -111,9 +111,15 @@ func (src source[T]) get(ctx context.Context, s *store, oldest int64, alone bool
 	}
 }
 
+func (src source[T]) ofAnyAge(s *store) (entry, bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return src.kept(s, func(time.Time) bool { return true })
+}
+
 // kept looks in memory, then in the Cache. The caller holds the lock.
-func (src source[T]) kept(s *store) (entry, bool) {
-	if e, ok := s.entries[src.key]; ok && s.current(e.fetched) {
+func (src source[T]) kept(s *store, current func(fetched time.Time) bool) (entry, bool) {
+	if e, ok := s.entries[src.key]; ok && current(e.fetched) {
 		return e, true
 	}
 	if s.cache == nil {
@@ -124,7 +130,7 @@ func (src source[T]) kept(s *store) (entry, bool) {
 		value T
 	)
 	data, ok := s.cache.Get(src.key)
-	if !ok || json.Unmarshal(data, &file) != nil || !s.current(time.UnixMilli(file.Fetched)) ||
+	if !ok || json.Unmarshal(data, &file) != nil || !current(time.UnixMilli(file.Fetched)) ||
 		len(file.Value) == 0 || clickup.Unmarshal(file.Value, &value) != nil {
 		return entry{}, false
 	}

@@ -24,6 +24,9 @@ const DefaultLimit = 20
 // ErrNoMirror means that nobody has asked for a mirror, or that it was deleted.
 var ErrNoMirror = errors.New("there is no mirror of this workspace")
 
+// ErrDamaged is a reading that found the mirror damaged and threw it away. Refresh it, and read again.
+var ErrDamaged = errors.New("the mirror's file was damaged and has been thrown away: call again")
+
 // Kind is what a hit is.
 type Kind string
 
@@ -108,6 +111,8 @@ type Results struct {
 
 // Mirror is a local copy of one workspace, as one credential sees it. It is a cache: never decide a write by it.
 type Mirror interface {
+	// Workspace returns the id of the workspace.
+	Workspace() string
 	// Refresh asks ClickUp what has changed, unless that was done moments ago, and says what the copy then covers.
 	// Call it before each answer. An outage is no error: it shows in the Coverage.
 	Refresh(ctx context.Context, kinds ...Kind) (Coverage, error)
@@ -120,7 +125,8 @@ type Mirror interface {
 
 // Coverage says what a mirror holds and how far it can be trusted. A time is zero until that has happened.
 type Coverage struct {
-	Began time.Time // when the mirror was made; it knows no earlier version of a task
+	// HistoryFrom is when its record of tasks' earlier versions begins.
+	HistoryFrom time.Time
 	// Partial is set until every task has been read once.
 	Partial bool
 	// Spaces names the only spaces that it covers. It is empty for the whole workspace.
@@ -129,6 +135,8 @@ type Coverage struct {
 	Checked time.Time
 	// Stale says why the mirror may lack recent changes. It is empty if it has them all.
 	Stale string
+	// Offline is set if that is because ClickUp is down, or the rate limit is spent.
+	Offline bool
 	// FullPass is when every task was last read, which is the only way to learn that others have deleted some.
 	FullPass    time.Time
 	DocsChecked time.Time

@@ -6,6 +6,7 @@ package clickuptools
 
 import (
 	"context"
+	"errors"
 	"io"
 	"slices"
 	"strings"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/clickup/resolve"
+	"github.com/clickcrew/clickcrew/clickup/search"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 	"github.com/clickcrew/clickcrew/taskqueue"
 )
@@ -31,6 +33,9 @@ type Session struct {
 	// Ledger, if set, opens the ledger through which appends to a description take turns with those of
 	// other processes. Without one, or if it fails to open, they take turns only within this process.
 	Ledger func(context.Context) (taskqueue.Ledger, error)
+	// Mirror, if set, finds this account's copy of the workspace that names is for, or fails with [search.ErrNoMirror].
+	// Searches and reports read it. No write is decided by it.
+	Mirror func(ctx context.Context, names *resolve.Resolver) (search.Mirror, error)
 }
 
 // Tools returns every tool. Each call asks provide for its session.
@@ -46,7 +51,7 @@ func Tools(provide tool.Provider[Session]) []tool.Tool {
 		if err != nil {
 			return nil, err
 		}
-		c := &call{Client: session.Client, names: session.Names, open: session.Open, save: session.Save, ledger: session.Ledger}
+		c := &call{Client: session.Client, names: session.Names, open: session.Open, save: session.Save, ledger: session.Ledger, findMirror: session.Mirror}
 		if tool.ClassOf(ctx) == tool.Destructive {
 			c.names = c.names.Strict()
 		}
@@ -61,6 +66,9 @@ type call struct {
 	open   func(path string) (io.ReadCloser, error)
 	save   func(file clickup.Download, to string) (path string, err error)
 	ledger func(context.Context) (taskqueue.Ledger, error)
+
+	findMirror func(context.Context, *resolve.Resolver) (search.Mirror, error)
+	mirror     *refreshedMirror // nil unless the tool reads one, and there is one
 
 	linkedWorkspace string // the one that a URL among the arguments names, if any
 }
@@ -79,15 +87,24 @@ func (d def[A]) Bind(provide tool.Provider[*call]) tool.Tool {
 			defer c.names.Forget()
 		}
 		result, err := run(ctx, c, args)
+		if errors.Is(err, search.ErrDamaged) {
+			if err = d.Prepare(ctx, c, args); err == nil {
+				result, err = run(ctx, c, args)
+			}
+		}
 		result.DateLayout = dateLayout
 		result.Zone = func() *time.Location { return c.names.Zone(ctx) }
 		return result, err
 	}
 	d.Context, d.Synonyms = reportWaits, synonyms
 	d.Overwrites = d.Class == tool.Write && !onlyAdds(d.Name)
-	d.Prepare = func(_ context.Context, c *call, args A) error {
+	prepare := d.Prepare
+	d.Prepare = func(ctx context.Context, c *call, args A) error {
 		c.followLinks(args)
-		return nil
+		if prepare == nil {
+			return nil
+		}
+		return prepare(ctx, c, args)
 	}
 	return tool.Def[*call, A](d).Bind(provide)
 }

@@ -17,7 +17,7 @@ import (
 
 func taskTools() group {
 	return group{
-		taskList, taskSearch, taskReport, taskChanges, taskGet, taskCreate, taskCreateMany, taskUpdate, taskUpdateMany, taskDelete, taskMove, taskMerge,
+		taskList, taskSearch, searchAll, taskReport, taskChanges, taskGet, taskCreate, taskCreateMany, taskUpdate, taskUpdateMany, taskDelete, taskMove, taskMerge,
 		taskAddTag, taskRemoveTag, taskAddDep, taskRemoveDep, taskLink, taskUnlink,
 		taskTimeInStatus, taskSetEstimate, taskReplaceEstimates,
 	}

@@ -48,7 +48,7 @@ type taskSelection struct {
 	taskFilters
 }
 
-// finder is where every tool gets the tasks that it lists or sums.
+// finder reads ClickUp itself. See finderFor for the tools that may read a mirror.
 func (c *call) finder() tasksearch.Finder { return tasksearch.New(c.Client, c.names) }
 
 // query returns what a listing asks for.

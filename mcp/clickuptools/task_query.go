@@ -35,6 +35,7 @@ var taskList = def[taskListArgs]{
 	Name: "clickup_task_list", Group: "task", Class: tool.Read,
 	Description: "List or filter the open tasks of one list, 100 a page. Extra fields: tags, estimate, custom_fields, url.",
 	Columns:     taskColumns, CommandColumns: taskCommandColumns,
+	Prepare: func(ctx context.Context, c *call, a taskListArgs) error { return c.openMirrorForText(ctx, "", a.Query) },
 	Run: func(ctx context.Context, c *call, a taskListArgs) (tool.Result, error) {
 		a.IncludeTIML = cmp.Or(a.IncludeTIML, new(a.List.isSprint()))
 		q, err := a.queryIn(ctx, c, resolve.InList(a.List.ID))
@@ -56,6 +57,9 @@ var taskSearch = def[taskSearchArgs]{
 	Name: "clickup_task_search", Group: "task", Class: tool.Read,
 	Description: "Find tasks across the workspace by text, assignee, status, priority or dates; overdue, blocked or unassigned ones. 100 a page.",
 	Columns:     taskColumns, CommandColumns: taskCommandColumns,
+	Prepare: func(ctx context.Context, c *call, a taskSearchArgs) error {
+		return c.openMirrorForText(ctx, a.Workspace.text, a.Query)
+	},
 	Run: func(ctx context.Context, c *call, a taskSearchArgs) (tool.Result, error) {
 		q, err := a.query(ctx, c)
 		if err != nil {
@@ -67,11 +71,16 @@ var taskSearch = def[taskSearchArgs]{
 
 func (l taskListing) list(ctx context.Context, c *call, q tasksearch.Query) (tool.Result, error) {
 	q.Markdown, q.OrderBy, q.Reverse = l.Markdown, clickup.TaskOrder(l.OrderBy), l.Reverse
-	matches, err := c.finder().Find(ctx, q)
+	finder, mirrored, err := c.finderFor(ctx, q)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	matches, err := finder.Find(ctx, q)
 	if err != nil {
 		return tool.Result{}, err
 	}
 	walk := l.Walk()
+	walk.MaxPages = maxPages(ctx, mirrored)
 	walk.All = walk.All || q.Sifts() && l.All == nil && l.Page == nil
 
 	doubtful, row := 0, c.taskRow(ctx)
@@ -81,7 +90,7 @@ func (l taskListing) list(ctx context.Context, c *call, q tasksearch.Query) (too
 		}
 		return row(t)
 	})
-	if strings.TrimSpace(q.Text) != "" {
+	if strings.TrimSpace(q.Text) != "" && !mirrored {
 		result = sayingHowFar(ctx, result, matches)
 	}
 	result.Columns = columnsIf(map[string]bool{"markdown_description": l.Markdown})

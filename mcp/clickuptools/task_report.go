@@ -49,13 +49,18 @@ var taskReport = def[taskReportArgs]{
 	Name: "clickup_task_report", Group: "task", Class: tool.Read,
 	Description: "Count how many tasks are open, overdue or blocked, with estimates and points: who has most work, how a sprint is going.",
 	Columns:     "group,count,open,overdue,blocked,estimate,points",
+	Prepare:     func(ctx context.Context, c *call, a taskReportArgs) error { return c.openMirror(ctx, a.Workspace.text) },
 	Run: func(ctx context.Context, c *call, a taskReportArgs) (tool.Result, error) {
 		q, err := a.wholeQuery(ctx, c)
 		if err != nil {
 			return tool.Result{}, err
 		}
+		finder, mirrored, err := c.finderFor(ctx, q)
+		if err != nil {
+			return tool.Result{}, err
+		}
 		by := cmp.Or(a.GroupBy, report.ByAssignee)
-		sums, err := report.Tasks(ctx, c.finder(), q, report.TaskOptions{GroupBy: by, MaxPages: tool.MaxPages(ctx)})
+		sums, err := report.Tasks(ctx, finder, q, report.TaskOptions{GroupBy: by, MaxPages: maxPages(ctx, mirrored)})
 		if err != nil {
 			return tool.Result{}, err
 		}
@@ -101,6 +106,9 @@ var taskChanges = def[taskChangesArgs]{
 	Name: "clickup_task_changes", Group: "task", Class: tool.Read,
 	Description: "What happened since yesterday or this week, for a stand-up: tasks created, done or updated, with new comments.",
 	Columns:     "id,custom_id?,change,name,status,assignees,updated,changed?,comments?",
+	Prepare: func(ctx context.Context, c *call, a taskChangesArgs) error {
+		return c.openMirror(ctx, a.Workspace.text)
+	},
 	Run: func(ctx context.Context, c *call, a taskChangesArgs) (tool.Result, error) {
 		if a.Since.Time.After(c.names.Now(ctx)) {
 			return tool.Result{}, fmt.Errorf("%w: %s is in the future: give a time that has passed, such as yesterday or -24h", clickup.ErrInvalid, tool.Arg(ctx, "since"))
@@ -109,19 +117,25 @@ var taskChanges = def[taskChangesArgs]{
 		if err != nil {
 			return tool.Result{}, err
 		}
-		opts := report.ChangeOptions{Since: a.Since.Time, MaxPages: tool.MaxPages(ctx)}
+		finder, mirrored, err := c.finderFor(ctx, q)
+		if err != nil {
+			return tool.Result{}, err
+		}
+		opts := report.ChangeOptions{Since: a.Since.Time, MaxPages: maxPages(ctx, mirrored)}
 		opts.MaxCommentRequests = *cmp.Or(a.CommentRequests, new(report.DefaultMaxCommentRequests))
-		if opts.MaxCommentRequests > 0 {
+		offline := mirrored && c.mirror.Offline
+		if opts.MaxCommentRequests > 0 && !offline {
 			opts.Comments = c.Comments
 		}
-		feed, err := report.Changes(ctx, c.finder(), q, opts)
+		feed, err := report.Changes(ctx, finder, q, opts)
 		if err != nil {
 			return tool.Result{}, err
 		}
 		result := rowsBy(c.changeRow(ctx), feed.Changes...)
 		result.Footnotes = func([]string) []string {
-			raise := fmt.Sprintf(" (raise %s)", tool.Arg(ctx, "comment_requests"))
+			raise := when(!offline, fmt.Sprintf(" (raise %s)", tool.Arg(ctx, "comment_requests")))
 			return coverageNotes(ctx, q, feed.Coverage, len(feed.Changes), "deleted tasks, which ClickUp does not report",
+				c.unknownFields(ctx, mirrored, opts.Since),
 				when(feed.UnreadTasks > 0, "the comments of "+count(feed.UnreadTasks, "task")+raise),
 				when(feed.UnreadThreads > 0, "the replies in "+count(feed.UnreadThreads, "thread")+raise))
 		}
@@ -140,9 +154,14 @@ func (c *call) changeRow(ctx context.Context) func(report.Change) compact.Row {
 		}
 		row := taskRow(change.Task)
 		row.JSON = withKey(withKey(row.JSON, "change", kind), "comments", each.Of(change.Comments, clickup.Comment.JSON))
+		if len(change.Fields) > 0 {
+			row.JSON = withKey(row.JSON, "changed", each.Of(change.Fields, fieldChangeJSON))
+		}
 		row.Computed = append(row.Computed,
 			compact.Cell{Key: "updated", Text: c.clockTime(ctx, change.Task.DateUpdated.Time)},
-			linesCell("changed", each.Of(change.Fields, func(f report.FieldChange) string { return f.Field + ": " + f.From + " -> " + f.To })),
+			linesCell("changed", each.Of(change.Fields, func(f report.FieldChange) string {
+				return f.Field + ": " + cmp.Or(f.From, "(none)") + " -> " + cmp.Or(f.To, "(none)")
+			})),
 			linesCell("comments", comments),
 		)
 		return row

@@ -16,6 +16,8 @@ type Host struct {
 	Note func(message string)
 	// Image, if the caller can see images, is given each one that goes with the result.
 	Image func(mimeType string, data []byte)
+	// Hides, if set, reports whether a filter keeps a whole group of tools from the caller.
+	Hides func(group string) bool
 	// MaxPages bounds the pages that a call with "all" reads. It is 100 when zero.
 	MaxPages int
 	// MaxRows, unless it is zero, bounds the rows of such a call.
@@ -73,6 +75,12 @@ func ShowImage(ctx context.Context, mimeType string, data []byte) bool {
 
 // MaxPages returns the host's bound on the pages that one call reads, for a tool that sums a listing. Zero stands for the default.
 func MaxPages(ctx context.Context) int { return hostOf(ctx).MaxPages }
+
+// GroupHidden reports whether the caller is kept from a group of tools. A tool of another group must not show what those would.
+func GroupHidden(ctx context.Context, group string) bool {
+	hides := hostOf(ctx).Hides
+	return hides != nil && hides(group)
+}
 
 // ClassOf returns the class of the tool that is being called, for a [Provider] to be stricter with some.
 func ClassOf(ctx context.Context) Class {

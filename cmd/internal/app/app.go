@@ -64,6 +64,7 @@ type App struct {
 	demo    func() *clickuptest.Server
 	db      database
 	board   ownBoard
+	mirrors mirrorSets
 
 	outputFlagsGiven bool
 

@@ -39,7 +39,7 @@ func (a *App) openSession() (clickuptools.Session, error) {
 	if s.Token == "" {
 		return clickuptools.Session{}, ErrNoToken
 	}
-	client, err := clickup.New(a.ClientConfig(s.Token))
+	session, err := a.clientSession(s.Token)
 	if err != nil {
 		return clickuptools.Session{}, err
 	}
@@ -48,8 +48,9 @@ func (a *App) openSession() (clickuptools.Session, error) {
 		names.Cache = resolve.FileCache(filepath.Join(a.Paths.Cache, "names"), s.APIURL+" "+s.Token)
 	}
 	return clickuptools.Session{
-		Client: client,
-		Names:  resolve.New(client, names),
+		Client: session.Client,
+		Mirror: session.Mirror,
+		Names:  resolve.New(session.Client, names),
 		Open:   func(path string) (io.ReadCloser, error) { return os.Open(a.Path(path)) },
 		Save:   func(file clickup.Download, to string) (string, error) { return file.Save(a.Path(cmp.Or(to, "."))) },
 		Ledger: a.Ledger,

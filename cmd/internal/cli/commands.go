@@ -8,6 +8,7 @@ import (
 	"github.com/clickcrew/clickcrew/cmd/internal/basecmd"
 	"github.com/clickcrew/clickcrew/cmd/internal/boardcmd"
 	"github.com/clickcrew/clickcrew/cmd/internal/servecmd"
+	"github.com/clickcrew/clickcrew/cmd/internal/synccmd"
 	"github.com/clickcrew/clickcrew/cmd/internal/workcmd"
 	"github.com/clickcrew/clickcrew/mcp/clickuptools"
 	"github.com/clickcrew/clickcrew/mcp/kongtool"
@@ -23,6 +24,7 @@ func newCommands(a *app.App) kongtool.Commands {
 			clickuptools.Tools(a.Session),
 			workcmd.Commands(a),
 			boardcmd.Commands(a),
+			synccmd.Commands(a),
 			servecmd.Commands(a),
 			basecmd.Commands(a),
 			agentcmd.Commands(a, func() []tool.Tool { return Commands(a) }),

@@ -25,16 +25,20 @@ type callers struct {
 type account struct {
 	client *clickup.Client
 	names  *resolve.Resolver
+	mirror app.MirrorFinder                // nil without --mirror
 	work   atomic.Pointer[app.WorkSession] // nil until it has been opened
 }
 
-func newCallers(a *app.App) *callers {
+func newCallers(a *app.App, mirrored bool) *callers {
 	return &callers{app: a, accounts: mcp.PerCredential(mcp.DefaultMaxSessions, func(credential, workspaceID string) (*account, error) {
+		names := resolve.Config{Workspace: workspaceID, Zone: a.Settings.Zone, SprintFolder: a.Config.Defaults.SprintFolder.String()}
+		if mirrored {
+			return mirroredAccount(a, credential, names)
+		}
 		client, err := clickup.New(a.ClientConfig(credential))
 		if err != nil {
 			return nil, err
 		}
-		names := resolve.Config{Workspace: workspaceID, Zone: a.Settings.Zone, SprintFolder: a.Config.Defaults.SprintFolder.String()}
 		return &account{client: client, names: resolve.New(client, names)}, nil
 	})}
 }
@@ -54,7 +58,7 @@ func (c *callers) api(ctx context.Context) (clickuptools.Session, error) {
 	if err != nil {
 		return clickuptools.Session{}, err
 	}
-	return clickuptools.Session{Client: account.client, Names: account.names, Ledger: c.app.Ledger}, nil
+	return clickuptools.Session{Client: account.client, Names: account.names, Ledger: c.app.Ledger, Mirror: account.mirror}, nil
 }
 
 func (c *callers) work(ctx context.Context) (none app.WorkSession, _ error) {

@@ -36,7 +36,10 @@ func serveHTTP(ctx context.Context, a *app.App, sets toolsets, args serveArgs) e
 	case sets.api && a.Settings.Backend == app.Board:
 		return errors.New("the board's tokens hold no ClickUp credential: serve --toolset api from a server with --backend clickup")
 	}
-	callers := newCallers(a)
+	if args.Mirror && !a.CanMirror() {
+		return app.ErrNoCache
+	}
+	callers := newCallers(a, args.Mirror)
 	config, err := serverConfig(a, sets, args, callers.api, callers.work)
 	if err != nil {
 		return err

@@ -26,6 +26,7 @@ type serveArgs struct {
 	Toolset   []string `json:"toolset" help:"api, work or both; by default api, or work on the board (CLICKUP_MCP_TOOLSET)"`
 	Discover  bool     `json:"discover" help:"List four tools that find and call the rest, in place of them all"`
 	MaxResult *int     `json:"max_result" min:"0" help:"The most characters in a result (60000); 0 for no bound"`
+	Mirror    bool     `json:"mirror" help:"Build a local copy of the workspace in the background, for searches and reports"`
 	filterArgs
 	httpArgs
 }
@@ -47,6 +48,8 @@ var serve = app.Command[serveArgs]{
 		case err != nil:
 		case a.InRun() && (args.HTTP != nil || sets.api):
 			err = errors.New("inside `work run`, a server offers only the run's work tools, on stdio: give --toolset work, and no --http")
+		case args.Mirror && !sets.api:
+			err = errors.New("--mirror serves clickup_search and the reports, which are in the api toolset: add --toolset api, or leave --mirror out")
 		case args.HTTP != nil:
 			err = serveHTTP(ctx, a, sets, args)
 		case args.httpArgs != httpArgs{}:
@@ -82,6 +85,13 @@ func serveStdio(ctx context.Context, a *app.App, sets toolsets, args serveArgs) 
 		if _, err := a.Board(ctx); err != nil {
 			return err
 		}
+	}
+	if args.Mirror {
+		stop, err := followInBackground(ctx, a, config.Logger)
+		if err != nil {
+			return err
+		}
+		defer stop()
 	}
 	a.Notef("%s", server.Summary())
 	return server.ServeStdio(ctx, a.Stdin, a.Stdout)

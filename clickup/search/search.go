@@ -18,8 +18,11 @@ import (
 	"github.com/clickcrew/clickcrew/clickup/tasksearch"
 )
 
-// DefaultLimit is how many hits a search gives unless it is told.
-const DefaultLimit = 20
+// How many hits a search gives unless it is told, and the most that it can.
+const (
+	DefaultLimit = 20
+	MaxLimit     = 10_000
+)
 
 // ErrNoMirror means that nobody has asked for a mirror, or that it was deleted.
 var ErrNoMirror = errors.New("there is no mirror of this workspace")
@@ -56,8 +59,8 @@ func (q Query) Check() error {
 	switch {
 	case strings.TrimSpace(q.Text) == "":
 		return fmt.Errorf("%w: give some text to search for", clickup.ErrInvalid)
-	case q.Limit < 0:
-		return fmt.Errorf("%w: the limit cannot be negative", clickup.ErrInvalid)
+	case q.Limit < 0 || q.Limit > MaxLimit:
+		return fmt.Errorf("%w: the limit must be from 1 to %d: narrow the search to see other hits", clickup.ErrInvalid, MaxLimit)
 	}
 	for _, kind := range q.Kinds {
 		if kind != Task && kind != Comment && kind != Doc {

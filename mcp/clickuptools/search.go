@@ -17,7 +17,7 @@ import (
 type searchOptions struct {
 	inWorkspace
 	Kinds []search.Kind `json:"kinds" cli:"kind,kinds" enum:"task,comment,doc" help:"Default all"`
-	Limit int           `json:"limit" min:"1" jsonschema:"maximum=1000" help:"Default 20"`
+	Limit int           `json:"limit" min:"1" help:"Default 20"`
 	taskSelection
 	IncludeClosed *bool `json:"include_closed" help:"Default true"`
 }

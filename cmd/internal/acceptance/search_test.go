@@ -123,7 +123,7 @@ func TestReportsAndTextSearchesReadTheMirrorEvenInAnOutage(t *testing.T) {
 		live = append(live, u.run(command...))
 	}
 	u.run("sync")
-	since := time.Now().Format(time.RFC3339Nano)
+	since := time.Now().Truncate(time.Millisecond).Format(time.RFC3339Nano)
 	u.clickup.Do(clickuptest.Token, "PUT", "/v2/task/"+clickuptest.QueueTaskID, `{"priority":4}`)
 	u.ageMirror()
 	changes := u.rows("task", "changes", "--since", since)
@@ -194,7 +194,7 @@ func TestOverHTTPACallerReachesOnlyTheirOwnMirror(t *testing.T) {
 	tasksOnly := s.agent(u.token("tasks", "--groups", "task"))
 	assert.Equal(t, "task", tasksOnly.row("clickup_search", walrus)["kind"])
 	assert.Contains(t, tasksOnly.fails("clickup_search", args{"query": "walrus", "kinds": "comment"}), "group comment")
-	assert.Contains(t, s.agent(u.token("confined", "--lists", "Sprint 12")).fails("clickup_search", walrus), "confined")
+	assert.Contains(t, s.agent(u.token("confined", "--lists", "Sprint 12")).refused("clickup_search"), "not allowed")
 }
 
 func TestFollowServesAWebhookAndRemovesItOnExit(t *testing.T) {

@@ -36,7 +36,7 @@ const flagsShown = 8
 
 func isMain(command string) bool {
 	return slices.Contains([]string{
-		"task list", "task search", "task get", "task create", "task update", "comment create",
+		"search", "task list", "task search", "task get", "task create", "task update", "comment create",
 		"field set", "work claim-next-task", "work complete-task",
 	}, command)
 }

@@ -47,13 +47,14 @@ func (j *Job) outcome(o taskqueue.Outcome) (_ journal.Outcome, detail string) {
 	if ended := j.ended(); ended.outcome != "" {
 		return ended.outcome, ended.text
 	}
+	stopped, wasStopped := errors.AsType[stoppedError](j.failure)
 	switch {
 	case o.Ending == taskqueue.Lost:
 		return journal.Lost, o.Err.Error()
 	case o.Ending == taskqueue.Unrecorded:
 		return journal.Unrecorded, o.Err.Error()
-	case errors.As(j.failure, new(stoppedError)):
-		return journal.Stopped, firstLine(j.failure.Error())
+	case wasStopped:
+		return journal.Stopped, stopped.Error()
 	case errors.As(j.failure, new(*LimitError)):
 		return journal.Limited, j.failure.Error()
 	case o.Ending == taskqueue.Interrupted:

@@ -118,5 +118,27 @@ func (f taskFilters) queryIn(ctx context.Context, c *call, scope resolve.Scope) 
 	q.CustomFields, err = tryEach(f.Conditions, func(condition fieldCondition) (clickup.FieldFilter, error) {
 		return c.names.FieldFilter(ctx, scope, condition.Field, condition.Operator, condition.Value.JSON())
 	})
-	return q, err
+	if err != nil {
+		return q, err
+	}
+	return q, refuseTwoOptions(ctx, c, scope, q.CustomFields)
+}
+
+// refuseTwoOptions refuses Area=Ops with Area=Sales on a drop-down. All conditions must hold, so no task would match.
+func refuseTwoOptions(ctx context.Context, c *call, scope resolve.Scope, filters []clickup.FieldFilter) error {
+	wanted := map[string]string{}
+	for _, filter := range filters {
+		option, isText := filter.Value.(string)
+		if !isText || filter.Operator != "=" {
+			continue
+		}
+		if earlier, twice := wanted[filter.FieldID]; twice && earlier != option {
+			field, err := c.names.FieldIn(ctx, scope, filter.FieldID)
+			if err == nil && field.Type == clickup.FieldDropDown {
+				return fmt.Errorf(`%w: the custom field %q is given twice, but a task has one value for it: for either, write "%[2]s ANY A,B"`, clickup.ErrInvalid, field.Name)
+			}
+		}
+		wanted[filter.FieldID] = option
+	}
+	return nil
 }

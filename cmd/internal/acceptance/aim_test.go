@@ -54,6 +54,13 @@ func TestAFieldGivenTwiceIsCollectedOrRefused(t *testing.T) {
 	}
 }
 
+func TestAFilterForTwoOptionsOfOneFieldIsRefused(t *testing.T) {
+	t.Parallel()
+	u, list := newUser(t), []string{"task", "list", "--list", "Sprint 12", "--custom-field"}
+	assert.Contains(t, u.fails(1, append(list, "Severity=High", "--custom-field", "Severity=Critical")...), `"Severity ANY A,B"`)
+	assert.Len(t, u.rows(append(list, "Severity ANY High,Critical")...), 2)
+}
+
 func TestAMoveNamesTheFieldsThatItHides(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)

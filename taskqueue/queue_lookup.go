@@ -25,6 +25,9 @@ func (s *listScan) newest(seen taskVersion, e entry) taskVersion {
 	if own.Version.Updated > seen.Updated || sameVersion {
 		seen = own.Version
 		seen.Elsewhere = !slices.Contains(seen.Lists, s.req.ListID)
+		if state, ok := s.flow.state(seen.State); ok && seen.homeListID() == s.req.ListID {
+			seen.Category = state.Category // the writer may have had other settings for the list
+		}
 	}
 	if read, ok := s.listing.Singles[id]; ok && read.replaces(seen) {
 		seen = read

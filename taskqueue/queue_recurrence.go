@@ -1,7 +1,6 @@
 package taskqueue
 
 import (
-	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -57,21 +56,41 @@ func (q *Queue) noteInstance(ctx context.Context, e entry, item Item, closed boo
 	if !e.Job.Closes {
 		return nil
 	}
-	const kept = 16
-	_, err := updateRecord(ctx, q.ledger, q.seriesKey(versionOf(item)), func(s *series, now time.Time) error {
-		latest := instance{TaskID: e.Task.ID, Began: now, At: now, DuePasses: e.Job.DuePasses, Open: e.Job.FromVersion}
+	return q.updateSeries(ctx, item, func(now time.Time) instance {
+		latest := instance{TaskID: e.Task.ID, DuePasses: e.Job.DuePasses, Open: e.Job.FromVersion}
 		if closed {
 			latest.Closed = item.Updated.UnixNano()
 		}
 		if !e.Job.ByPerson {
 			latest.Rounds = e.recentRounds(now) + 1
 		}
-		// A task that is re-opened and closed again keeps its first record, which its next instance depends on.
-		sameJob := func(old instance) bool { return old.TaskID == latest.TaskID && old.Open == latest.Open }
-		if i := slices.IndexFunc(s.Instances, sameJob); i >= 0 {
+		return latest
+	})
+}
+
+// noteClosedByWrite does the same for a task with a due date that an own write has left finished.
+func (q *Queue) noteClosedByWrite(ctx context.Context, item Item) error {
+	if !item.State.Category.Finished() || item.Due.Time.IsZero() {
+		return nil
+	}
+	closed := instance{TaskID: item.ID, DuePasses: item.Due.passes(), Open: item.Created.UnixNano(), Closed: item.Updated.UnixNano()}
+	return q.updateSeries(ctx, item, func(time.Time) instance { return closed })
+}
+
+// updateSeries puts an instance first in its task's series, in place of an earlier record of the same closing.
+// A task that is re-opened and closed again keeps its first record, which its next instance depends on.
+func (q *Queue) updateSeries(ctx context.Context, item Item, newInstance func(now time.Time) instance) error {
+	const kept = 16
+	_, err := updateRecord(ctx, q.ledger, q.seriesKey(versionOf(item)), func(s *series, now time.Time) error {
+		latest := newInstance(now)
+		latest.Began, latest.At = now, now
+		sameClosing := func(old instance) bool {
+			return old.TaskID == latest.TaskID && old.Open == latest.Open && old.DuePasses.Equal(latest.DuePasses)
+		}
+		if i := slices.IndexFunc(s.Instances, sameClosing); i >= 0 {
 			latest.Began = s.Instances[i].Began
 		}
-		others := slices.DeleteFunc(slices.Clone(s.Instances), sameJob)
+		others := slices.DeleteFunc(slices.Clone(s.Instances), sameClosing)
 		s.Instances = append([]instance{latest}, others[:min(len(others), kept-1)]...)
 		return nil
 	})
@@ -92,7 +111,7 @@ func (s *listScan) loadSeries(ctx context.Context, tasks ...*taskVersion) error 
 	return err
 }
 
-// previousInstance returns the task whose closing created this one. It is the zero value if there is none.
+// previousInstance returns the closing that created this task, or brought it back. It is the zero value if there is none.
 func (s *listScan) previousInstance(ctx context.Context, task taskVersion) (instance, error) {
 	// With a later due date, a new task is taken for the next instance even if it comes late. Without one,
 	// only its timing tells it from a task that someone has added under the same title.
@@ -109,12 +128,15 @@ func (s *listScan) previousInstance(ctx context.Context, task taskVersion) (inst
 	_, ours := s.shared.Writes[task.ID]
 	created := time.UnixMilli(task.Created)
 	for _, old := range found.Instances {
+		laterDue := !old.DuePasses.IsZero() && task.Due.passes().After(old.DuePasses)
+		if old.TaskID == task.ID && laterDue && old.Closed != 0 {
+			return old, nil
+		}
 		if old.TaskID == task.ID || task.Created < time.Unix(0, old.Open).UnixMilli() {
 			continue
 		}
 		earliest, latest := old.closedBetween()
 		delay := created.Sub(latest)
-		laterDue := !old.DuePasses.IsZero() && task.Due.passes().After(old.DuePasses)
 		if !created.Before(earliest) && (laterDue && delay <= lateWithDate || !ours && delay <= lateWithoutDate) {
 			return old, nil
 		}
@@ -128,7 +150,10 @@ func (c candidate) start() time.Time {
 	if !c.Start.Time.IsZero() {
 		return c.Start.Begins()
 	}
-	completedDue := cmp.Or(c.entry.CompletedDue, c.previous.DuePasses)
+	completedDue := c.entry.CompletedDue
+	if c.previous.DuePasses.After(completedDue) {
+		completedDue = c.previous.DuePasses
+	}
 	if c.Due.passes().After(completedDue) {
 		return completedDue
 	}

@@ -61,7 +61,7 @@ func (c *call) beginRequeue(e *entry, now time.Time, item Item, flow Workflow) e
 	target := e.PriorStateID
 	if e.Last.isWaiting() {
 		target = e.Last.State
-	} else if !slices.ContainsFunc(flow.States, func(s State) bool { return s.ID == target }) {
+	} else if _, exists := flow.state(target); !exists {
 		first, err := flow.first(Todo)
 		if err != nil {
 			return err

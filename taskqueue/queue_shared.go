@@ -52,6 +52,11 @@ type OwnWrite struct {
 // Wrote makes writes count at once, in every process that shares the ledger,
 // although the tracker's reads and the shared listing do not show them yet.
 func (q *Queue) Wrote(ctx context.Context, writes ...OwnWrite) error {
+	for _, write := range writes {
+		if err := q.noteClosedByWrite(ctx, write.Item); err != nil {
+			return err
+		}
+	}
 	return q.updateShared(ctx, func(state *sharedState, now time.Time) { state.addWrites(q.me.ID, now, writes) })
 }
 

@@ -78,6 +78,14 @@ type Workflow struct {
 	Problem error
 }
 
+func (w Workflow) state(id string) (State, bool) {
+	i := slices.IndexFunc(w.States, func(s State) bool { return s.ID == id })
+	if i < 0 {
+		return State{}, false
+	}
+	return w.States[i], true
+}
+
 // first returns the first state of a category.
 func (w Workflow) first(category Category) (State, error) {
 	i := slices.IndexFunc(w.States, func(s State) bool { return s.Category == category })

@@ -78,6 +78,16 @@ func TestARecurringTaskWaitsForItsTurn(t *testing.T) {
 				time.Sleep(week)
 			}
 		})
+		recurring("closed with an update", 0, 2*day, func(s sample) {
+			_, err := s.board().UpdateTask(s.t.Context(), s.claim(s.board()).Task.ID, taskqueue.TaskUpdate{StateID: "done"})
+			require.NoError(s.t, err)
+			completed, waiting := s.drain()
+			require.Zero(s.t, completed)
+			require.Equal(s.t, 1, waiting.NotStarted)
+			time.Sleep(2 * day)
+			completed, _ = s.drain()
+			require.Equal(s.t, 1, completed)
+		})
 		recurring("with no date", 0, 0, func(s sample) { s.drains(taskqueue.MaxRounds, taskqueue.Waiting{Parked: 1}) })
 		recurring("years overdue", 0, -200*week, func(s sample) { s.drains(taskqueue.MaxRounds, taskqueue.Waiting{Parked: 1}) })
 	}

@@ -33,6 +33,8 @@ type Session struct {
 	// Ledger, if set, opens the ledger through which appends to a description take turns with those of
 	// other processes. Without one, or if it fails to open, they take turns only within this process.
 	Ledger func(context.Context) (taskqueue.Ledger, error)
+	// LedgerExists, if set, keeps a ledger from being created only to tell the work queue of a write.
+	LedgerExists func() bool
 	// Mirror, if set, finds this account's copy of the workspace that names is for, or fails with [search.ErrNoMirror].
 	// Searches and reports read it. No write is decided by it.
 	Mirror func(ctx context.Context, names *resolve.Resolver) (search.Mirror, error)
@@ -52,6 +54,7 @@ func Tools(provide tool.Provider[Session]) []tool.Tool {
 			return nil, err
 		}
 		c := &call{Client: session.Client, names: session.Names, open: session.Open, save: session.Save, ledger: session.Ledger, findMirror: session.Mirror}
+		c.ledgerExists = session.LedgerExists
 		if tool.ClassOf(ctx) == tool.Destructive {
 			c.names = c.names.Strict()
 		}
@@ -66,6 +69,8 @@ type call struct {
 	open   func(path string) (io.ReadCloser, error)
 	save   func(file clickup.Download, to string) (path string, err error)
 	ledger func(context.Context) (taskqueue.Ledger, error)
+
+	ledgerExists func() bool
 
 	findMirror func(context.Context, *resolve.Resolver) (search.Mirror, error)
 	mirror     *refreshedMirror // nil unless the tool reads one, and there is one

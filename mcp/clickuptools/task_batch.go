@@ -20,6 +20,14 @@ func (c *call) board() *clickupboard.Board {
 	return clickupboard.New(clickupboard.Config{Client: c.Client, Resolver: c.names, Ledger: c.ledger})
 }
 
+// tellQueue makes a write count at once for agents who claim through the same ledger. It makes no
+// request. If it fails, they learn of the write from their next listing.
+func (c *call) tellQueue(ctx context.Context, written clickup.Task) {
+	if written.ID != "" && c.ledger != nil && (c.ledgerExists == nil || c.ledgerExists()) {
+		_ = c.board().Wrote(ctx, written)
+	}
+}
+
 type taskRowArgs struct {
 	Ref    string `json:"ref"`
 	Parent string `json:"parent"`

@@ -52,6 +52,7 @@ var taskCreate = def[taskCreateArgs]{
 			t, err = c.board().CreateBlocked(ctx, a.List.ID, create, a.DependsOn...)
 		} else {
 			t, err = c.Tasks.CreateTagged(ctx, a.List.ID, create)
+			c.tellQueue(ctx, t)
 		}
 		return rowsBy(c.taskRow(ctx), t), err
 	},
@@ -166,6 +167,7 @@ var taskUpdate = def[taskUpdateArgs]{
 			defer end()
 		}
 		t, err := c.Tasks.Edit(ctx, ref, edit)
+		c.tellQueue(ctx, t)
 		if a.Parent != nil && t.List.ID != "" && t.List.ID != before.List.ID {
 			tool.Notef(ctx, "The task moved to the list of its new parent, %q.", t.List.Name)
 			noteHiddenFields(ctx, before.FieldsHiddenAmong(t.CustomFields))

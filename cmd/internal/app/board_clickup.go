@@ -11,7 +11,7 @@ import (
 )
 
 // ClickUpAs opens a ClickUp workspace as a client's user, confined as in [App.BoardAs]. The database is
-// opened by the first claim. Keep the session if you can: it claims at once what it has just created.
+// opened by the first claim or write. Keep the session if you can: it remembers its listings.
 func (a *App) ClickUpAs(ctx context.Context, client *clickup.Client, names *resolve.Resolver, confinements ...[]string) (WorkSession, error) {
 	// Without the user, the zone would quietly be the machine's.
 	if _, err := a.ClickUpBoard(client, names, taskqueue.Policy{}).Me(ctx); err != nil {

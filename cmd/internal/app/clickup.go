@@ -54,6 +54,8 @@ func (a *App) openSession() (clickuptools.Session, error) {
 		Open:   func(path string) (io.ReadCloser, error) { return os.Open(a.Path(path)) },
 		Save:   func(file clickup.Download, to string) (string, error) { return file.Save(a.Path(cmp.Or(to, "."))) },
 		Ledger: a.Ledger,
+
+		LedgerExists: a.hasDatabase,
 	}, nil
 }
 

@@ -51,6 +51,21 @@ func (a *App) openStore(ctx context.Context) (*sqlboard.Store, error) {
 	return sqlite.Open(ctx, location, sqlite.Options{})
 }
 
+// hasDatabase reports whether opening the database would find one, and not create it.
+func (a *App) hasDatabase() bool {
+	a.db.mu.Lock()
+	defer a.db.mu.Unlock()
+	if a.db.store != nil || a.Flags.Demo {
+		return a.db.store != nil
+	}
+	location, err := a.Database()
+	if err != nil || IsPostgres(location) {
+		return err == nil
+	}
+	_, err = os.Stat(location)
+	return err == nil
+}
+
 // Database returns the SQLite path or the PostgreSQL URL, which may hold a password.
 func (a *App) Database() (string, error) {
 	switch db := a.Settings.DB; {

@@ -3,6 +3,7 @@ package taskqueue
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/clickcrew/clickcrew/internal/ration"
@@ -86,10 +87,16 @@ func (s *listScan) listingState(ctx context.Context, now time.Time, mustBeCurren
 		}
 		age, recent = max(age, listings*s.listing.requests()*rationedRequestTime), true
 	}
-	changed := s.ownWrite || done.Changes != s.shared.Changes
+	changed := s.ownWrite || done.Changes != s.shared.Changes || s.sorted != nil && s.lacksManyWrites()
 	usable = s.sorted != nil && (s.listingIsCurrent() || recent && !mustBeCurrent)
 	due = !s.listingIsCurrent() && (mustBeCurrent || changed || now.Sub(done.Started) >= age)
 	return usable, due, done.Started.Add(rest).Sub(now)
+}
+
+// lacksManyWrites reports whether others have, since the listing began, added more tasks than are worth reading singly.
+func (s *listScan) lacksManyWrites() bool {
+	unlisted := s.unlistedByOthers()
+	return len(unlisted) > maxUnlisted && slices.ContainsFunc(unlisted, func(w recordedWrite) bool { return w.At.After(s.pass().Started) })
 }
 
 // draftWillDo says whether to stop listing for now, given how many pages have been added during the call.

@@ -45,6 +45,9 @@ func (s *listScan) parkTask(ctx context.Context, c candidate) (candidate, error)
 }
 
 func unfinishedNote(attempts int) string {
+	if attempts == 1 {
+		return "it was not completed in its one attempt"
+	}
 	return fmt.Sprintf("it was not completed in %d attempts", attempts)
 }
 

@@ -65,6 +65,9 @@ func (s *listScan) confirm(ctx context.Context, c candidate, now time.Time) (can
 		switch earlier, readBefore := s.listing.EarlierSingles[c.ID]; {
 		case errors.Is(err, ErrBusy) && (mine || readBefore && !earlier.hidden()):
 			return c, nil // the ledger's word will do
+		case errors.Is(err, ErrBusy) && e.Task.ID == "": // it is known only from another person's write
+			s.incomplete = true
+			return candidate{why: Why{Cause: causeGone}}, nil
 		case errors.Is(err, ErrBusy):
 			return c.anonymous(), nil
 		case err != nil:

@@ -54,6 +54,11 @@ func (s *listScan) inOrder(filed []*entry) iter.Seq[*taskVersion] {
 			others[id] = &own.Version
 		}
 	}
+	if unlisted := s.unlistedByOthers(); len(unlisted) <= maxUnlisted {
+		for _, write := range unlisted {
+			others[write.Version.ID] = &write.Version
+		}
+	}
 	for _, e := range filed {
 		_, listed := s.sorted.find(e.Task.ID)
 		if listed || !s.overdueInListing(e) {
@@ -86,6 +91,23 @@ func (s *listScan) inOrder(filed []*entry) iter.Seq[*taskVersion] {
 			}
 		}
 	}
+}
+
+// maxUnlisted is how many of other people's new tasks are read one by one. Past that, a new listing is cheaper.
+const maxUnlisted = 4
+
+// unlistedByOthers returns other people's writes to waiting tasks that the listing is too old to have.
+// The caller may not be allowed to see them, so each is read before it is shown or claimed.
+func (s *listScan) unlistedByOthers() (writes []recordedWrite) {
+	const usualLag = time.Minute
+	for id, write := range s.shared.Writes {
+		_, listed := s.sorted.find(id)
+		waits := write.Version.isWaiting() && slices.Contains(write.Version.Lists, s.req.ListID)
+		if write.By != s.me.ID && waits && !listed && s.pass().Started.Sub(write.At) < usualLag {
+			writes = append(writes, write)
+		}
+	}
+	return writes
 }
 
 // overdueInListing reports whether a released task has had ample time to appear in the listing.

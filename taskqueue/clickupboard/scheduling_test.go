@@ -14,6 +14,7 @@ import (
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/clickup/clickuptest"
 	"github.com/clickcrew/clickcrew/taskqueue"
+	"github.com/clickcrew/clickcrew/taskqueue/clickupboard"
 )
 
 const (
@@ -165,6 +166,37 @@ func TestOwnWritesCountAtOnceThoughTheListLags(t *testing.T) {
 		require.NoError(t, board.Wrote(t.Context(), reply))
 		assert.Equal(t, reply.ID, s.claim(s.board()).Task.ID)
 		assert.Zero(t, s.Count(http.MethodGet, "/v2/list/*/task"))
+	})
+}
+
+func TestATeammatesWritesCountAtOnceUnlessTheyAreHidden(t *testing.T) {
+	simulated(t, func(t *testing.T, s sample) {
+		s.add(1)
+		owner := s.board()
+		member := clickupboard.New(clickupboard.Config{Client: connect(t, s.Server, clickuptest.MemberToken), Ledger: opens(s.ledger)})
+		readyAfter := func(titles ...string) (ready []string) {
+			time.Sleep(time.Second)
+			for _, title := range titles {
+				task, err := owner.CreateTask(t.Context(), taskqueue.NewTask{ListID: s.list, Title: title})
+				require.NoError(t, err)
+				if title == "Secret" {
+					s.do(http.MethodPatch, "/v3/workspaces/"+clickuptest.WorkspaceID+"/task/"+task.ID+"/acls", `{"private":true}`)
+				}
+			}
+			s.ClearRequests()
+			page, err := member.Ready(t.Context(), taskqueue.TaskQuery{ListID: s.list})
+			require.NoError(t, err)
+			for _, task := range page.Tasks {
+				ready = append(ready, task.Title)
+			}
+			return ready
+		}
+		assert.Equal(t, []string{"Job"}, readyAfter())
+		assert.Equal(t, []string{"Job", "New"}, readyAfter("Secret", "New"))
+		assert.Len(t, s.requests(), 2)
+		assert.Len(t, readyAfter("A", "B", "C", "D", "E", "F"), 8)
+		assert.Equal(t, 1, s.Count(http.MethodGet, "/v2/list/*/task"))
+		assert.LessOrEqual(t, len(s.requests()), 2, "many are listed, and not read one by one")
 	})
 }
 

@@ -33,7 +33,7 @@ func TestWorkImport(t *testing.T) {
 		require.Len(t, keys, 3)
 		work := c.work()
 		written := work.get(keys[0])
-		assert.Equal(t, []string{"Write", "2027-04-03", "1 h 30 m", keys[1]}, []string{written.Title, written.Due, written.Estimate, written.Parent})
+		assert.Equal(t, []string{"Write", "2027-04-03", "1 h 30 m", work.get(keys[1]).Key}, []string{written.Title, written.Due, written.Estimate, written.Parent})
 		assert.Equal(t, []string{"Sam Chen"}, written.Assignees)
 		assert.Equal(t, 1, work.status().Blocked)
 

@@ -243,7 +243,7 @@ func TestListsConfinesTheWorkTools(t *testing.T) {
 		})
 		listed, err := a.session.ListTools(t.Context(), nil)
 		require.NoError(t, err)
-		require.Len(t, listed.Tools, 15, "all but the two that write a wiki")
+		require.Len(t, listed.Tools, 17, "all but the two that write a wiki")
 	})
 }
 

@@ -22,11 +22,11 @@ var (
 // readText returns a file's text, with \n at the end of every line.
 func readText(file io.Reader) (string, error) {
 	var text strings.Builder
-	if onDisk, ok := file.(fs.File); ok {
-		if info, err := onDisk.Stat(); err == nil && info.Size() > MaxBytes {
-			return "", errTooLarge
-		}
+	size := sizeOf(file)
+	if size > MaxBytes {
+		return "", errTooLarge
 	}
+	text.Grow(int(size) + 1)
 	limited := &io.LimitedReader{R: file, N: MaxBytes + 1}
 	_, err := io.Copy(&text, transform.NewReader(limited, unicode.BOMOverride(encoding.UTF8Validator)))
 	switch {
@@ -39,4 +39,14 @@ func readText(file io.Reader) (string, error) {
 	}
 	text.WriteByte('\n')
 	return strings.ReplaceAll(strings.ReplaceAll(text.String(), "\r\n", "\n"), "\r", "\n"), nil
+}
+
+// sizeOf returns the size of a file on disk, and otherwise 0.
+func sizeOf(file io.Reader) int64 {
+	if onDisk, ok := file.(fs.File); ok {
+		if info, err := onDisk.Stat(); err == nil {
+			return info.Size()
+		}
+	}
+	return 0
 }

@@ -41,6 +41,7 @@ func dialect(pool *pgxpool.Pool, schema string) sqldb.Dialect {
 			"BYTES":       "BYTEA",
 		},
 		AdvanceSerial: `SELECT setval(pg_get_serial_sequence('?', 'id'), max(id)) FROM ?`,
+		Replan:        `ANALYZE (SKIP_LOCKED) {tasks} (id, parent_id, trashed, category, approval), {task_blockers}`,
 		HasVersions:   `SELECT to_regclass('{schema_versions}') IS NOT NULL`,
 		// The snapshot names the transactions that have ended, in all of the server's databases.
 		Revision: `SELECT txid_current_snapshot()::text`,

@@ -180,6 +180,7 @@ func (c *creation) write(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	var inserted, blocked int
 	for _, i := range c.graph.ParentsFirst {
 		if c.isNew(i) {
 			number++
@@ -187,6 +188,10 @@ func (c *creation) write(ctx context.Context) error {
 				return blame(i, c.rows[i].Place, err)
 			}
 			progress.Step()
+			inserted++
+			if err := c.tx.Grew(ctx, inserted); err != nil {
+				return err
+			}
 		}
 	}
 	// In this order nothing waits for a task yet when it gets its blockers, so the search for a cycle ends at once.
@@ -196,6 +201,10 @@ func (c *creation) write(ctx context.Context) error {
 				return blame(i, c.rows[i].Place, err)
 			}
 			progress.Step()
+			blocked++
+			if err := c.tx.Grew(ctx, blocked); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -64,6 +64,8 @@ type Dialect struct {
 	RevisionPool *sql.DB
 	// AdvanceSerial, if it is needed, moves the generator of a table's ids past them all. ? stands for the table.
 	AdvanceSerial string
+	// Replan, if it is needed, has the database measure its tasks again, and drop the plans that it made for fewer.
+	Replan string
 	// Prepare runs first in the transaction that makes that table.
 	Prepare []string
 	// Classify says what a driver's error means.

@@ -85,6 +85,16 @@ func (q Querier) AdvanceSerial(ctx context.Context, table string) (err error) {
 	return err
 }
 
+// Grew is for a transaction that adds very many tasks or blockers, to call with the count so far. PostgreSQL keeps the
+// plans that it made while a table was small, which read all of it, and nothing else tells it of rows that are not committed.
+func (q Querier) Grew(ctx context.Context, count int) (err error) {
+	const first = 512
+	if doubled := count >= first && count&(count-1) == 0; doubled && q.db.dialect.Replan != "" {
+		_, err = q.Exec(ctx, q.db.dialect.Replan)
+	}
+	return err
+}
+
 // Do is a [Statement] that returns no rows.
 func Do(query string, args ...any) Statement { return Statement{SQL: query, Args: args} }
 

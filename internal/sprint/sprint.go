@@ -181,7 +181,7 @@ func (e *Error) Error() string {
 	case e.Ambiguous:
 		return fmt.Sprintf("more than one list is the %s on %s: %s; name the list, write FOLDER/%s, or set defaults.sprint_folder", e.which, today, listed, e.which)
 	case len(nearest) == 0:
-		return fmt.Sprintf(`there is no %s, as no list looks like a sprint: name one as in "Sprint 3 (2027-01-04 - 2027-01-17)", or set defaults.sprint_folder`, e.which)
+		return fmt.Sprintf(`there is no %s, as none of the lists searched looks like a sprint: name one as in "Sprint 3 (2027-01-04 - 2027-01-17)", or set defaults.sprint_folder`, e.which)
 	}
 	return fmt.Sprintf("no list is the %s on %s. The candidates are %s; name the list, or give it a start and a due date or both in its name", e.which, today, listed)
 }

@@ -77,7 +77,7 @@ func TestChoose(t *testing.T) {
 		"next before any":                {dated, "2026-12-01", Next, "One", ""},
 		"none is running":                {dated, "2027-03-01", Current, "", `no list is the current sprint on 2027-03-01. The candidates are "S/Four"`},
 		"none has dates":                 {[]string{"Sprint 1"}, "2027-03-01", Last, "", `"Sprint 1" (id Sprint 1, no dates)`},
-		"there are no lists":             {nil, "2027-03-01", Next, "", "no list looks like a sprint"},
+		"there are no lists":             {nil, "2027-03-01", Next, "", "looks like a sprint"},
 		"own dates outrank its name":     {[]string{"A (1/4 - 1/17)|2027-02-01|2027-02-14"}, "2027-01-05", Next, "A (1/4 - 1/17)", ""},
 		"own dates outrank another name": {[]string{"A (1/4 - 1/17)", "B|2027-01-04|2027-01-17"}, "2027-01-05", Current, "B", ""},
 		"dates and names together":       {[]string{"A (1/18 - 1/31)", "B|2027-02-01|2027-02-14"}, "2027-01-05", Next, "A (1/18 - 1/31)", ""},

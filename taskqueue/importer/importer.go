@@ -75,6 +75,10 @@ func Import(ctx context.Context, editor plan.Editor, list string, file io.Reader
 	if err != nil {
 		return Result{}, err
 	}
+	// A status or a field that the last try called unknown may have been added since.
+	if cache, ok := editor.Board.(plan.Cache); ok {
+		cache.Forget()
+	}
 	detail, err := editor.Board.List(ctx, found.ID)
 	if err != nil {
 		return Result{}, err
@@ -98,6 +102,9 @@ func Import(ctx context.Context, editor plan.Editor, list string, file io.Reader
 func (r *reading) create(ctx context.Context, editor plan.Editor, dryRun bool) (batch taskqueue.BatchResult, err error) {
 	unknown := r.names.unknown()
 	faulty := len(unknown)+len(r.faults) > 0
+	if faulty {
+		editor.Note = nil
+	}
 	results := make([]taskqueue.RowResult, len(r.records))
 	var rows []plan.Row
 	var indexes []int // of each row's record

@@ -1,11 +1,14 @@
 package acceptance
 
 import (
+	"net/http"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/clickcrew/clickcrew/clickup/clickuptest"
 )
 
 func TestWorkImport(t *testing.T) {
@@ -65,4 +68,32 @@ func TestOurOwnCSVImportsBack(t *testing.T) {
 			assert.ElementsMatch(t, lowered(c), lowered(elsewhere))
 		}
 	})
+}
+
+func TestAnInterruptedImportIsFinishedByARepeat(t *testing.T) {
+	t.Parallel()
+	c := crewOnClickUp(t)
+	c.write("plan.csv", "id,title,parent,blocked by\n1,Launch\n2,Write,1\n3,Proofread,1,2\n4,Announce,,1\n")
+	command := []string{"work", "import", "plan.csv", "--list", "Jobs"}
+	c.clickup.Fail(clickuptest.Fault{Method: http.MethodPost, Path: "/v2/list/*/task", Skip: 1, Times: -1, AfterWrite: true, Drop: true})
+	first := c.try(command...)
+	c.clickup.ClearFaults()
+	require.NotZero(t, first.code)
+	assert.Contains(t, first.stdout, "unknown")
+	assert.Contains(t, first.stderr, "Run the same command again")
+
+	c.run(command...)
+	assert.ElementsMatch(t, []string{"Launch", "Write", "Proofread", "Announce"}, c.work().titles(args{"list": "Jobs"}))
+	assert.Equal(t, "Write", c.work().claim().Task.Title)
+	assert.Nil(t, c.work().claim().Task, "the rest wait for it")
+}
+
+func TestImportSeesAFieldThatWasJustAdded(t *testing.T) {
+	t.Parallel()
+	c := crewOnClickUp(t)
+	c.write("plan.csv", "title,room\nPaint,Hall\n")
+	command := []string{"work", "import", "plan.csv", "--list", "Jobs", "--dry-run"}
+	assert.Contains(t, c.try(command...).stderr, `Unused columns: "room"`)
+	c.clickup.AddField(c.listID, clickuptest.Field{Name: "Room", Type: "short_text"})
+	assert.NotContains(t, c.try(command...).stderr, "Unused")
 }

@@ -24,7 +24,12 @@ const (
 
 // Tasks implements [taskqueue.Tasks], oldest first. ClickUp cannot search text, so a
 // call reads at most 2,000 tasks, and may return few or none of them with a cursor to go on.
-func (b *Board) Tasks(ctx context.Context, query taskqueue.TaskQuery) (page taskqueue.TaskPage, _ error) {
+func (b *Board) Tasks(ctx context.Context, query taskqueue.TaskQuery) (taskqueue.TaskPage, error) {
+	return b.search(ctx, query, false)
+}
+
+// search gives a browsing caller the newest first, with their blockers.
+func (b *Board) search(ctx context.Context, query taskqueue.TaskQuery, browsing bool) (page taskqueue.TaskPage, _ error) {
 	if err := query.Validate(b.config.Policy.Limits); err != nil {
 		return page, err
 	}
@@ -40,7 +45,7 @@ func (b *Board) Tasks(ctx context.Context, query taskqueue.TaskQuery) (page task
 		}
 		query.Parent, keys[parent.ID] = parent.ID, parent.Key
 	}
-	pager, err := r.pager(ctx, query)
+	pager, err := r.pager(ctx, query, browsing)
 	if err != nil {
 		return page, err
 	}
@@ -60,6 +65,9 @@ func (b *Board) Tasks(ctx context.Context, query taskqueue.TaskQuery) (page task
 			return false
 		}
 		item.ParentKey = keys[item.ParentID]
+		if browsing {
+			item.Task.BlockerIDs = item.BlockerIDs
+		}
 		matched[task.ID] = item.Task
 		return true
 	}).Collect(ctx, pagination.Options{All: true, Limit: cmp.Or(query.Limit, defaultLimit), MaxPages: pagesPerSearch, Resume: query.Cursor})
@@ -77,8 +85,8 @@ func (b *Board) Tasks(ctx context.Context, query taskqueue.TaskQuery) (page task
 }
 
 // pager leaves to ClickUp as much of a query as it can do.
-func (r *reader) pager(ctx context.Context, query taskqueue.TaskQuery) (pager pagination.Pager[clickup.Task], err error) {
-	filter := clickup.TaskQuery{Subtasks: true, IncludeClosed: query.IncludeDone || query.State != "", OrderBy: clickup.OrderByCreated, Reverse: true}
+func (r *reader) pager(ctx context.Context, query taskqueue.TaskQuery, newestFirst bool) (pager pagination.Pager[clickup.Task], err error) {
+	filter := clickup.TaskQuery{Subtasks: true, IncludeClosed: query.IncludeDone || query.State != "", OrderBy: clickup.OrderByCreated, Reverse: !newestFirst}
 	scope := resolve.Scope{ListIDs: r.config.Policy.ListIDs}
 	if query.ListID != "" {
 		if _, err := r.allowedList(ctx, query.ListID); err != nil {

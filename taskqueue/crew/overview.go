@@ -130,8 +130,9 @@ func (d Desk) readJournal(ctx context.Context, o *Overview, lists []taskqueue.Li
 	return nil
 }
 
-// keepBusiest keeps so many lists, choosing those in which something goes on.
+// keepBusiest keeps at most so many lists. Those in which nothing goes on are kept only if all are like that.
 func (o *Overview) keepBusiest(count int) {
+	const quiet = 2
 	quietness := func(list ListOverview) int {
 		switch {
 		case len(list.Runners) > 0 || len(list.Pauses) > 0:
@@ -140,9 +141,12 @@ func (o *Overview) keepBusiest(count int) {
 			slices.ContainsFunc(o.Needs.Needs, func(n taskqueue.Need) bool { return n.ListID == list.ID }):
 			return 1
 		}
-		return 2
+		return quiet
 	}
 	slices.SortStableFunc(o.Lists, func(a, b ListOverview) int { return quietness(a) - quietness(b) })
+	if busy := slices.IndexFunc(o.Lists, func(list ListOverview) bool { return quietness(list) == quiet }); busy > 0 {
+		count = min(count, busy)
+	}
 	o.Lists, o.UnreadLists = o.Lists[:count], len(o.Lists)-count
 }
 

@@ -1,0 +1,88 @@
+package console
+
+import (
+	"slices"
+	"sync"
+	"time"
+)
+
+// purpose is what a request to a remote board is for.
+type purpose int
+
+const (
+	forQueue purpose = iota // what needs a person, runs, is next and waits
+	forPage                 // the tasks, names and wiki pages that one page shows
+)
+
+// meter counts one person's requests to a remote board in the last minute, and keeps what they brought.
+type meter struct {
+	perMinute int
+	memories  cache[*memory] // by session and call
+
+	mu   sync.Mutex
+	sent []sentRequest
+	// acted is when the person last changed something. All that was read before then is suspect.
+	acted time.Time
+	// queueFresh is when the queue was last read without a request being refused.
+	queueFresh time.Time
+}
+
+type sentRequest struct {
+	at      time.Time
+	purpose purpose
+}
+
+// used returns how many requests were sent in the last minute for a purpose, and in all. The caller holds mu.
+func (m *meter) used(p purpose) (own, all int) {
+	m.sent = slices.DeleteFunc(m.sent, func(s sentRequest) bool { return time.Since(s.at) > time.Minute })
+	for _, s := range m.sent {
+		if s.purpose == p {
+			own++
+		}
+	}
+	return own, len(m.sent)
+}
+
+// take counts a request, unless it is a background one that the ration has no room for.
+// The queue gets half at most, since it would otherwise leave nothing for the page that is open.
+func (m *meter) take(p purpose, background bool) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	own, all := m.used(p)
+	if background && (all >= m.perMinute || p == forQueue && own*2 >= m.perMinute) {
+		return false
+	}
+	m.sent = append(m.sent, sentRequest{time.Now(), p})
+	return true
+}
+
+// hasRoom reports whether a page may begin to read something again. A read takes several requests, and is
+// wasted unless all are sent. One that is merely due leaves most of the ration for what is known to have changed.
+func (m *meter) hasRoom(changed bool) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	own, all := m.used(forPage)
+	return all < m.perMinute*9/10 && (changed || own < m.perMinute*3/10)
+}
+
+func (m *meter) noteAction() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.acted = time.Now()
+}
+
+func (m *meter) actedSince(t time.Time) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.acted.After(t)
+}
+
+// noteQueueRead returns when the queue was last read whole.
+func (m *meter) noteQueueRead(whole bool) time.Time {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if whole || m.queueFresh.IsZero() {
+		m.queueFresh = time.Now()
+	}
+	return m.queueFresh
+}

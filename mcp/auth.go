@@ -69,6 +69,12 @@ func TokenOf(ctx context.Context) (token.Bearer, error) {
 	return bearer, nil
 }
 
+// WithToken returns a context in which [TokenOf] finds bearer, so that a [PerCredential] provider
+// can also serve a request that another handler has admitted, such as a console's.
+func WithToken(ctx context.Context, bearer token.Bearer) context.Context {
+	return context.WithValue(ctx, peerKey{}, &peer{caller: &Caller{Name: bearer.Name, Value: bearer}})
+}
+
 // DefaultMaxSessions is how many sessions [PerCredential] keeps unless told otherwise.
 const DefaultMaxSessions = 256
 

@@ -75,6 +75,7 @@ func TestImportsRunOneWay(t *testing.T) {
 		{"taskqueue/clickupbatch", "taskqueue/clickupboard", "taskqueue/sqlboard", "taskqueue/sqlite", "taskqueue/postgres", "taskqueue/queuetest"},
 		{"taskqueue/crew", "taskqueue/crew/agents"},
 		{"mcp", "mcp/tool", "mcp/kongtool", "mcp/clickuptools", "mcp/worktools", "mcp/crewtools"},
+		{"taskqueue/console"}, // last, so that no other package can import it
 	}
 	layerOf := func(path string) int {
 		return slices.IndexFunc(layers, func(layer []string) bool { return slices.Contains(layer, strings.TrimPrefix(path, module)) })
@@ -103,6 +104,7 @@ func TestAPackageLinksOnlyWhatItsUsersNeed(t *testing.T) {
 		"taskqueue/sqlite":       {sdk, kong, pgx, resty},
 		"taskqueue/postgres":     {sdk, kong, sqlite, resty},
 		"mcp":                    {resty, kong, pgx, sqlite},
+		"taskqueue/console":      {sdk, kong, pgx, sqlite, resty},
 		"mcp/worktools":          {sdk, kong, pgx, sqlite},
 		"mcp/clickuptools":       {sdk, kong, pgx, sqlite},
 		"cmd/clickup-cli":        {"testify", "libopenapi", "tiktoken"},

@@ -3,7 +3,6 @@ package token
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 )
@@ -61,14 +60,14 @@ func (k Keyring) Issue(ctx context.Context, request Request) (secret string, _ e
 	grant := k.Owner
 	if request.Profile != "" {
 		if grant.Filter.Profile != "" && grant.Filter.Profile != request.Profile {
-			return "", fmt.Errorf("your own profile is %q, so a token of yours must have it too", grant.Filter.Profile)
+			return "", refusef("your own profile is %q, so a token of yours must have it too", grant.Filter.Profile)
 		}
 		grant.Filter.Profile = request.Profile
 	}
 	if len(request.ListIDs) > 0 {
 		beyond := func(id string) bool { return !slices.Contains(k.Owner.ListIDs, id) }
 		if len(k.Owner.ListIDs) > 0 && slices.ContainsFunc(request.ListIDs, beyond) {
-			return "", errors.New("a token of yours cannot reach a list that you cannot")
+			return "", refusef("a token of yours cannot reach a list that you cannot")
 		}
 		grant.ListIDs = request.ListIDs
 	}

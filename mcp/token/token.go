@@ -25,9 +25,18 @@ var (
 	ErrInvalid = errors.New("the token is not valid")
 	// ErrNotFound is a token that a store does not have.
 	ErrNotFound = errors.New("no such token")
+	// ErrRefused is a token that cannot be issued as it was asked for. The error's text says why.
+	ErrRefused = errors.New("the token was refused")
 	// ErrExists is a name that another token has.
 	ErrExists = errors.New("a token of that name exists")
 )
+
+// refusal is an [ErrRefused] in words of its own.
+type refusal struct{ error }
+
+func refusef(format string, args ...any) error { return refusal{fmt.Errorf(format, args...)} }
+
+func (refusal) Is(target error) bool { return target == ErrRefused }
 
 // Backend is where a token's workspace lives.
 type Backend string
@@ -127,9 +136,9 @@ func checkName(name string) error {
 	const longest = 100
 	switch {
 	case name == "" || utf8.RuneCountInString(name) > longest || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl):
-		return fmt.Errorf("a token's name must be one line of 1 to %d characters", longest)
+		return refusef("a token's name must be one line of 1 to %d characters", longest)
 	case strings.HasPrefix(name, Prefix):
-		return fmt.Errorf("a token's name is listed and logged, so it cannot begin with %s as a secret does", Prefix)
+		return refusef("a token's name is listed and logged, so it cannot begin with %s as a secret does", Prefix)
 	}
 	return nil
 }

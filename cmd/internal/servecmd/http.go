@@ -1,16 +1,12 @@
 package servecmd
 
 import (
-	"bytes"
-	"cmp"
 	"context"
-	"crypto/tls"
 	"errors"
 	"fmt"
 	"log/slog"
 	"net"
 	"net/http"
-	"strconv"
 	"strings"
 	"time"
 
@@ -21,10 +17,9 @@ import (
 )
 
 type httpArgs struct {
-	HTTP      *string `json:"http" help:"Serve HTTP on this address, such as localhost:4000, in place of stdio"`
-	PublicURL string  `json:"public_url" help:"Where clients reach the server, if that is not its address"`
-	TLSCert   *string `json:"tls_cert" help:"Certificate file, to serve HTTPS"`
-	TLSKey    *string `json:"tls_key" help:"The certificate's key file"`
+	HTTP    *string `json:"http" help:"Serve HTTP on this address, such as localhost:4000, in place of stdio"`
+	Console bool    `json:"console" help:"With --http, also serve the console, on which people watch the crew and answer it"`
+	reachArgs
 }
 
 func serveHTTP(ctx context.Context, a *app.App, sets toolsets, args serveArgs) error {
@@ -50,7 +45,7 @@ func serveHTTP(ctx context.Context, a *app.App, sets toolsets, args serveArgs) e
 		return err
 	}
 	// All that can fail comes before an empty board is set up, since only that start prints a token.
-	listener, endpoint, err := args.listen(ctx, a)
+	listener, endpoint, err := args.listen(ctx, a, *args.HTTP)
 	if err != nil {
 		return err
 	}
@@ -76,62 +71,17 @@ func serveHTTP(ctx context.Context, a *app.App, sets toolsets, args serveArgs) e
 	routes.Handle("/mcp", handler)
 	routes.Handle("/mcp/{$}", handler)
 	routes.Handle("GET /healthz", health(store))
+	if args.Console {
+		if err := callers.serveConsoleBeside(ctx, routes, endpoint, config.Logger); err != nil {
+			return err
+		}
+	}
 	a.Notef("%s", server.Summary())
 	if sets.api {
 		a.Notef("%s", noAdminTools)
 	}
 	a.Notef("Serving at %s (listening on %s)", endpoint, listener.Addr())
 	return serveUntilDone(ctx, listener, routes, config.Logger)
-}
-
-// listen returns the listener, and the URL that clients are to be given.
-func (args httpArgs) listen(ctx context.Context, a *app.App) (_ net.Listener, endpoint string, err error) {
-	if args.PublicURL != "" {
-		if endpoint, err = publicEndpoint(args.PublicURL); err != nil {
-			return nil, "", err
-		}
-	}
-	secure, err := args.tlsConfig(a)
-	if err != nil {
-		return nil, "", err
-	}
-	listener, err := app.Listen(ctx, *args.HTTP)
-	if err != nil {
-		return nil, "", err
-	}
-	address, scheme := listener.Addr().(*net.TCPAddr), "http"
-	if secure != nil {
-		listener, scheme = tls.NewListener(listener, secure), "https"
-	} else if !address.IP.IsLoopback() {
-		a.Notef("Warning: tokens cross the network in the clear, unless a proxy in front adds TLS. --tls-cert and --tls-key serve HTTPS.")
-	}
-	if endpoint == "" {
-		host, _, _ := net.SplitHostPort(*args.HTTP)
-		if host == "" || address.IP.IsUnspecified() {
-			host = "localhost"
-		}
-		endpoint = scheme + "://" + net.JoinHostPort(host, strconv.Itoa(address.Port)) + "/mcp"
-	}
-	return listener, endpoint, nil
-}
-
-func (args httpArgs) tlsConfig(a *app.App) (*tls.Config, error) {
-	switch {
-	case args.TLSCert == nil && args.TLSKey == nil:
-		return nil, nil
-	case args.TLSCert == nil || args.TLSKey == nil:
-		return nil, errors.New("--tls-cert and --tls-key go together: give both")
-	case *args.TLSCert == "" || *args.TLSKey == "":
-		return nil, errors.New("--tls-cert or --tls-key is empty: name both files, or leave both out to serve plain HTTP")
-	}
-	chain, chainErr := a.ReadFile(*args.TLSCert)
-	key, keyErr := a.ReadFile(*args.TLSKey)
-	bom := []byte("\uFEFF") // Windows editors add it, and it hides the first block
-	certificate, err := tls.X509KeyPair(bytes.TrimPrefix(chain, bom), bytes.TrimPrefix(key, bom))
-	if err = cmp.Or(chainErr, keyErr, err); err != nil {
-		return nil, fmt.Errorf("--tls-cert and --tls-key take PEM files: %w", err)
-	}
-	return &tls.Config{Certificates: []tls.Certificate{certificate}}, nil
 }
 
 // welcome gives a new board, or a demo, its first token. A board whose tokens were all revoked gets none.

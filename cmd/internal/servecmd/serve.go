@@ -20,7 +20,9 @@ import (
 )
 
 // Commands returns the commands.
-func Commands(a *app.App) []tool.Tool { return a.Commands(serve, createToken, listTokens, revokeToken) }
+func Commands(a *app.App) []tool.Tool {
+	return a.Commands(serve, serveConsole, createToken, linkToken, listTokens, revokeToken)
+}
 
 type serveArgs struct {
 	Toolset   []string `json:"toolset" help:"api, work or both; by default api, or work on the board (CLICKUP_MCP_TOOLSET)"`
@@ -53,16 +55,21 @@ var serve = app.Command[serveArgs]{
 		case args.HTTP != nil:
 			err = serveHTTP(ctx, a, sets, args)
 		case args.httpArgs != httpArgs{}:
-			err = errors.New("--public-url, --tls-cert and --tls-key are for HTTP: add --http localhost:4000")
+			err = errors.New("--console, --public-url, --tls-cert and --tls-key are for HTTP: add --http localhost:4000")
 		default:
 			err = serveStdio(ctx, a, sets, args)
 		}
 		if err != nil && ctx.Err() == nil {
 			return tool.Result{}, err
 		}
-		a.Flags.Output = kongtool.Output{} // so that no format writes the empty result after the protocol's last line
-		return tool.Result{}, nil
+		return endQuietly(a), nil
 	},
+}
+
+// endQuietly keeps an output format from writing an empty result after a server's last line.
+func endQuietly(a *app.App) tool.Result {
+	a.Flags.Output = kongtool.Output{}
+	return tool.Result{}
 }
 
 func serveStdio(ctx context.Context, a *app.App, sets toolsets, args serveArgs) error {

@@ -31,7 +31,7 @@ var createToken = app.Command[createArgs]{
 	Description: "Create a token for the HTTP server, and show it once. It acts as you, or on the board as --as; --lists confines it.",
 	Columns:     "name,token,member,expires,url",
 	Run: func(ctx context.Context, a *app.App, args createArgs) (tool.Result, error) {
-		endpoint, err := publicEndpoint(cmp.Or(args.PublicURL, "http://localhost:4000"))
+		endpoint, err := publicEndpoint(cmp.Or(args.PublicURL, defaultServerURL))
 		if err != nil {
 			return tool.Result{}, err
 		}
@@ -67,11 +67,7 @@ func issue(ctx context.Context, a *app.App, args createArgs, endpoint string) (n
 	if err != nil {
 		return none, err
 	}
-	var credential string
-	if grant.Backend == token.ClickUp {
-		credential = a.Settings.Token
-	}
-	secret, err := token.Issue(ctx, store.Tokens(), token.Token{Name: args.Name, Grant: grant, Expires: expires}, credential)
+	secret, err := token.Issue(ctx, store.Tokens(), token.Token{Name: args.Name, Grant: grant, Expires: expires}, ownCredential(a))
 	return newToken{Name: strings.TrimSpace(args.Name), Secret: secret, Member: grant.MemberName, Expires: when(a, expires), URL: endpoint}, err
 }
 

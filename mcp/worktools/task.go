@@ -22,11 +22,16 @@ type aTask struct {
 
 func (a aTask) task() string { return strings.TrimSpace(cmp.Or(a.Task, a.Word, a.Flag)) }
 
-var getTask = def[aTask]{
+type getTaskArgs struct {
+	aTask
+	tool.LongText
+}
+
+var getTask = def[getTaskArgs]{
 	Name: "get_task", Group: GroupWork, Class: tool.Read,
 	Description:    "A task in full, with its parent, subtasks, blockers, files and recent comments.",
 	CommandColumns: detailColumns,
-	Run: func(ctx context.Context, c *call, a aTask) (tool.Result, error) {
+	Run: func(ctx context.Context, c *call, a getTaskArgs) (tool.Result, error) {
 		task, err := c.tasks.Task(ctx, a.task())
 		if err != nil {
 			return tool.Result{}, err

@@ -208,7 +208,7 @@ func TestWorkToolsTakeWhatIsAtTheLimits(t *testing.T) {
 		title, text := strings.Repeat("é", 1000), strings.Repeat("x", 1<<20)
 		key := a.work().add(title, args{"description": text, "estimate": 999})
 		a.call("add_comment", args{"task": key, "text": text})
-		task := decode[workResult](t, a.call("get_task", args{"task": key})).Task
+		task := c.work().get(key) // as a command, since an MCP result is cut
 		require.Equal(t, []any{title, len(text), len(text), "999 h"}, []any{task.Title, len(task.Description), len(only(t, task.Comments).Text), task.Estimate})
 		require.Contains(t, a.fails("update_task", args{"task": key, "append_description": "x"}), "limit is 1048576")
 

@@ -34,7 +34,7 @@ type searchCommandArgs struct {
 
 var searchAll = def[searchArgs]{
 	Name: "clickup_search", Group: "task", Class: tool.Read, Command: "search",
-	Description:    "Search the text of tasks, comments and Docs: ranked hits, each with its place and a snippet.",
+	Description:    "Full-text search of tasks, comments and Docs for anything that mentions a word or phrase: ranked hits with snippets.",
 	Columns:        "id,kind,custom_id?,task_id?,doc_id?,name,status?,place,snippet",
 	CommandColumns: "id,kind,task_id?,doc_id?,name,place,snippet",
 	CommandArgs: tool.ConvertFrom(func(_ context.Context, a searchCommandArgs) (searchArgs, error) {

@@ -19,7 +19,7 @@ time: timer hour minute timesheet clock stopwatch track spent
 history: log changes
 report: workload capacity busy overloaded progress summary summarize breakdown total sum count statistics timesheet
 changes: standup happened activity recent recently lately digest catch
-search: mentions mentioning everywhere anywhere keyword phrase grep fulltext
+search: keyword phrase grep fulltext
 tree: structure hierarchy overview layout
 download: fetch save look
 goal: okr objective

@@ -98,26 +98,32 @@ func BenchmarkFirstSync(b *testing.B) {
 	}
 }
 
-// BenchmarkSyncMemory reports the most that the live heap grows during a first sync. The fake is in that heap from the start.
+// BenchmarkSyncMemory samples how far the live heap has grown during a first sync. The fake is in that heap from
+// the start. Samples vary with the pages under way, so it compares the means of the second quarter and the last.
 func BenchmarkSyncMemory(b *testing.B) {
-	growth := func(size int) (peak float64) {
-		w := workspaceOf(b, size)
-		var mu sync.Mutex
+	for b.Loop() {
+		w := workspaceOf(b, 100_000)
+		var (
+			mu      sync.Mutex
+			samples []float64
+		)
 		before, requests := liveHeap(), 0
 		w.before = func(*http.Request) {
 			mu.Lock()
 			defer mu.Unlock()
-			if requests++; requests%(size/1000) == 0 {
-				peak = max(peak, liveHeap()-before)
+			if requests++; requests%25 == 0 {
+				samples = append(samples, liveHeap()-before)
 			}
 		}
 		w.sync(plain)
-		return peak
-	}
-	for b.Loop() {
-		small, large := growth(10_000), growth(100_000)
-		b.ReportMetric(large/1e6, "MB-at-100k")
-		b.ReportMetric(large/small, "100k/10k")
+		sumOfQuarter := func(n int) (sum float64) {
+			for _, sample := range samples[n*len(samples)/4:][:len(samples)/4] {
+				sum += sample
+			}
+			return sum
+		}
+		b.ReportMetric(slices.Max(samples)/1e6, "peak-MB")
+		b.ReportMetric(sumOfQuarter(3)/sumOfQuarter(1), "late/early")
 	}
 }
 

@@ -58,16 +58,6 @@ func (c *change) dropPlace(key string) {
 	c.exec(`DELETE FROM places WHERE key IN `+placesUnder, keys)
 }
 
-// pathOf returns the names from a place's space down to its own, as far as they are known.
-func pathOf(ctx context.Context, db querier, key string) ([]string, error) {
-	names, err := column[string](ctx, db, `WITH RECURSIVE up (name, parent) AS (
-			SELECT name, parent FROM places WHERE key = ?
-			UNION SELECT places.name, places.parent FROM up JOIN places ON key = up.parent
-		) SELECT name FROM up WHERE name != ''`, key)
-	slices.Reverse(names)
-	return names, err
-}
-
 // denied reports whether ClickUp has said that something is gone, or not this token's to see. A failure says neither.
 func denied(err error) bool {
 	return errors.Is(err, clickup.ErrNotFound) || errors.Is(err, clickup.ErrForbidden)

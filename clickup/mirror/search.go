@@ -12,6 +12,7 @@ import (
 	"github.com/clickcrew/clickcrew/clickup/resolve"
 	"github.com/clickcrew/clickcrew/clickup/search"
 	"github.com/clickcrew/clickcrew/clickup/tasksearch"
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/internal/words"
 	"github.com/clickcrew/clickcrew/pagination"
 )
@@ -130,43 +131,29 @@ func expression(query words.Query) string {
 	return strings.Join(terms, " AND ")
 }
 
-// describe makes hits of entries.
+// describe makes hits of entries. A path has at most four places: a space, a folder, a subfolder and a list.
 func describe(ctx context.Context, f *file, query words.Query, numbers []int64) ([]search.Hit, error) {
 	type row struct {
 		search.Hit
-		owner, body, place, doc string
-		updated                 int64
+		body    string
+		updated int64
 	}
 	rows, err := collect(ctx, f.reader, func(r *row) []any {
-		return []any{&r.Kind, &r.ID, &r.owner, &r.updated, &r.body, &r.Name, &r.CustomID, &r.Status, &r.place, &r.doc}
-	}, `SELECT hit.kind, hit.id, hit.owner, hit.updated, hit.body,
-			iif(hit.kind = 'comment', coalesce((SELECT title FROM entries WHERE owner = hit.owner AND kind = 'task'), ''), hit.title),
-			coalesce(custom_id, ''), coalesce(status, ''), coalesce(list, place, ''), coalesce(docs.name, '')
+		return []any{&r.Kind, &r.ID, &r.updated, &r.body, &r.TaskID, &r.DocID, &r.CustomID, &r.Status, &r.Name, &r.Place}
+	}, `SELECT hit.kind, hit.id, hit.updated, hit.body,
+			iif(hit.kind = 'comment', hit.owner, ''), coalesce(docs.id, ''), coalesce(custom_id, ''), coalesce(status, ''),
+			coalesce(nullif(hit.title, ''), docs.name, (SELECT title FROM entries WHERE owner = hit.owner AND kind = 'task'), ''),
+			concat_ws('/', nullif(p4.name, ''), nullif(p3.name, ''), nullif(p2.name, ''), nullif(p1.name, ''), docs.name)
 		FROM json_each(?) AS best CROSS JOIN entries AS hit ON hit.number = best.value
-		LEFT JOIN tasks ON tasks.id = hit.owner LEFT JOIN docs ON docs.id = hit.owner ORDER BY best.key`, toJSON(numbers))
-	if err != nil {
-		return nil, err
-	}
-	hits, paths := make([]search.Hit, len(rows)), map[string][]string{}
-	for i, r := range rows {
-		path, known := paths[r.place]
-		if !known {
-			if path, err = pathOf(ctx, f.reader, r.place); err != nil {
-				return nil, err
-			}
-			paths[r.place] = path
-		}
-		switch r.Kind {
-		case search.Comment:
-			r.TaskID = r.owner
-		case search.Doc:
-			r.DocID, r.Name, path = r.owner, cmp.Or(r.Name, r.doc), append(slices.Clip(path), r.doc)
-		}
+		LEFT JOIN tasks ON tasks.id = hit.owner LEFT JOIN docs ON docs.id = hit.owner
+		LEFT JOIN places AS p1 ON p1.key = coalesce(list, place) LEFT JOIN places AS p2 ON p2.key = p1.parent
+		LEFT JOIN places AS p3 ON p3.key = p2.parent LEFT JOIN places AS p4 ON p4.key = p3.parent
+		ORDER BY best.key`, toJSON(numbers))
+	return each.Of(rows, func(r row) search.Hit {
 		if r.updated != 0 {
 			r.Updated = clickup.At(time.UnixMilli(r.updated))
 		}
-		r.Place, r.Snippet = strings.Join(path, "/"), query.Snippet(cmp.Or(strings.TrimSpace(r.body), r.Name))
-		hits[i] = r.Hit
-	}
-	return hits, nil
+		r.Snippet = query.Snippet(cmp.Or(strings.TrimSpace(r.body), r.Name))
+		return r.Hit
+	}), err
 }

@@ -68,7 +68,7 @@ func (m *Mirror) coverage(ctx context.Context, f *file) (search.Coverage, error)
 		coverage.Stale = errSpent.Error()
 	}
 	for _, id := range st.Spaces {
-		names, err := pathOf(ctx, f.reader, spaceKey(id))
+		names, err := column[string](ctx, f.reader, `SELECT name FROM places WHERE key = ?`, spaceKey(id))
 		if err != nil {
 			return search.Coverage{}, err
 		}

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/clickcrew/clickcrew/clickup/resolve"
+	"github.com/clickcrew/clickcrew/internal/match"
 	"github.com/clickcrew/clickcrew/internal/sprint"
 	"github.com/clickcrew/clickcrew/taskqueue"
 )
@@ -15,7 +16,9 @@ func (b *Board) Forget() { b.resolver.Forget() }
 // LookUpList returns a list by id, URL, path or name. An id or a URL costs no walk of the workspace.
 // A name that fits no list, or several, is [taskqueue.ErrNotFound], which names no list that the policy hides.
 func (b *Board) LookUpList(ctx context.Context, name string) (taskqueue.List, error) {
-	id, err := b.resolver.List(ctx, name)
+	// What the name was taken to mean is told only once the policy is known to show that list.
+	var notes []string
+	id, err := b.resolver.List(match.OnPartial(ctx, func(note string) { notes = append(notes, note) }), name)
 	if _, noSprint := errors.AsType[*sprint.Error](err); noSprint && len(b.config.Policy.ListIDs) == 0 {
 		return taskqueue.List{}, taskqueue.Invalidf("%s", err)
 	}
@@ -28,5 +31,11 @@ func (b *Board) LookUpList(ctx context.Context, name string) (taskqueue.List, er
 	if errors.Is(err, taskqueue.ErrNotFound) {
 		return taskqueue.List{}, notFound("list", name)
 	}
-	return listOf(list), err
+	if err != nil {
+		return taskqueue.List{}, err
+	}
+	for _, note := range notes {
+		match.Tell(ctx, note)
+	}
+	return listOf(list), nil
 }

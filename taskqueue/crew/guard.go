@@ -8,6 +8,7 @@ import (
 
 	"github.com/clickcrew/clickcrew/taskqueue"
 	"github.com/clickcrew/clickcrew/taskqueue/crew/journal"
+	"github.com/clickcrew/clickcrew/taskqueue/plan"
 )
 
 // Check returns [taskqueue.ErrClaimLost] once the job's claim has ended, however it did.
@@ -58,6 +59,14 @@ type Guard struct {
 
 // Verifies reports whether completions wait for [Runner.Verify].
 func (g Guard) Verifies() bool { return g.job.shift.Verify != "" }
+
+// LookUpList passes on the board's own names for lists, such as "current sprint".
+func (g Guard) LookUpList(ctx context.Context, name string) (taskqueue.List, error) {
+	if finder, ok := g.Board.(plan.ListFinder); ok {
+		return finder.LookUpList(ctx, name)
+	}
+	return taskqueue.List{}, taskqueue.ErrNotFound
+}
 
 // isOwn reports whether a name, in any of the forms that the board takes, is that of the job's task.
 func (g Guard) isOwn(ctx context.Context, name string) (bool, error) {

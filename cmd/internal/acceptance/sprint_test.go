@@ -28,6 +28,21 @@ func TestASprintHasTheTasksAddedToIt(t *testing.T) {
 	assert.Contains(t, u.fails(1, "list", "delete", "last sprint"), "only by its whole name or its id")
 }
 
+func TestASprintOutsideTheConfinementIsNotNamed(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, clickuptest.WithSprints())
+	create := func(list string) outcome {
+		return u.try("--lists", "Sprint 13", "work", "create-task", "--list", list, "--title", "Plan")
+	}
+	for _, hidden := range []string{"current sprint", "Marketing/last sprint", "Infra"} {
+		refused := create(hidden)
+		assert.Equal(t, 3, refused.code)
+		assert.NotContains(t, refused.stderr, "Sprint 12")
+		assert.NotContains(t, refused.stderr, "Infrastructure")
+	}
+	assert.Contains(t, create("next sprint").stderr, `Took "next sprint" to mean the list "Engineering/Sprint 13"`)
+}
+
 func TestSprintsByTheirNames(t *testing.T) {
 	onBothBackends(t, func(t *testing.T, c crew) {
 		// Today is well inside the current sprint, in any time zone.

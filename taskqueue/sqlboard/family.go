@@ -41,11 +41,13 @@ type ancestor struct {
 // readAncestor returns [sql.ErrNoRows] for a task that has no subtasks.
 // Here and below min finds whether there are any, since for EXISTS PostgreSQL may choose to read the whole table.
 func readAncestor(ctx context.Context, q sqldb.Querier, row int64) (a ancestor, err error) {
-	const blockers = `SELECT count(*) FROM {task_blockers} x JOIN {tasks} t ON t.id = x.blocker_id
-		WHERE x.task_id = $1 AND x.kin <> '` + kinDescendant + `' AND ` + blocking
+	// Each blocker is looked up by a subquery. For a join PostgreSQL reads all the tasks while it has no statistics, as in a first import.
+	const blockers = `SELECT count(*) FROM {task_blockers} x WHERE x.task_id = $1 AND x.kin <> '` + kinDescendant + `' AND `
+	const open = `(SELECT ` + blocking + ` FROM {tasks} t WHERE t.id = x.blocker_id)`
+	const rejected = `(SELECT ` + blocking + ` AND t.category = 'cancelled' FROM {tasks} t WHERE t.id = x.blocker_id)`
 	err = q.Row(ctx, `
 		SELECT a.id, a.key, a.title, s.id, s.name, s.category, coalesce(a.parent_id, 0), a.approval,
-			a.starts_at, a.inherited_start, a.inherited, (`+blockers+`), (`+blockers+` AND t.category = 'cancelled')
+			a.starts_at, a.inherited_start, a.inherited, (`+blockers+open+`), (`+blockers+rejected+`)
 		FROM {tasks} a JOIN {states} s ON s.id = a.state_id
 		WHERE a.id = $1 AND (SELECT min(category) FROM {tasks} WHERE parent_id = $1) IS NOT NULL`, row,
 	).Scan(append(refColumns(&a.TaskRef), &a.parent, &a.approval, &a.startsAt, &a.inheritedStart, &a.inherited, &a.blockers, &a.rejections)...)
@@ -130,8 +132,8 @@ func recountSubtasks(row int64) []sqldb.Statement {
 			WHERE id = $1 AND waits_for_subtasks <> (
 				EXISTS (SELECT 1 FROM {tasks} t WHERE t.parent_id = $1 AND t.trashed = 0 AND `+unfinished+`)
 				AND NOT EXISTS (
-					SELECT 1 FROM {task_blockers} x JOIN {tasks} t ON t.id = x.task_id
-					WHERE x.blocker_id = $1 AND x.kin = '`+kinAncestor+`' AND t.trashed = 0 AND `+unfinished+`))`, row),
+					SELECT 1 FROM {task_blockers} x WHERE x.blocker_id = $1 AND x.kin = '`+kinAncestor+`'
+						AND (SELECT t.trashed = 0 AND `+unfinished+` FROM {tasks} t WHERE t.id = x.task_id)))`, row),
 	}
 }
 

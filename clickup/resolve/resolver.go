@@ -184,6 +184,20 @@ func (l *lookup) person(ctx context.Context, text string) (int64, error) {
 	return person.ID, err
 }
 
+// TaskTypeName returns the name of a task type. It is empty for a plain task, and the id when the names cannot be read.
+func (r *Resolver) TaskTypeName(ctx context.Context, id int64) string {
+	if id == 0 {
+		return ""
+	}
+	types, _ := r.TaskTypes(ctx)
+	for _, t := range types {
+		if t.ID == id {
+			return t.Name
+		}
+	}
+	return strconv.FormatInt(id, 10)
+}
+
 // TaskTypes returns the workspace's task types, with the plain task (id 0) first.
 func (r *Resolver) TaskTypes(ctx context.Context) ([]clickup.TaskType, error) {
 	return search(r, func(l *lookup) ([]clickup.TaskType, error) { return l.taskTypes(ctx) })

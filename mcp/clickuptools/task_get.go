@@ -101,7 +101,7 @@ func (c *call) detailCells(ctx context.Context, t clickup.Task) []compact.Cell {
 		checklists = append(checklists, checklistLines(checklist.Items, "")...)
 	}
 	return []compact.Cell{
-		{Key: "type", Text: c.typeName(ctx, t.TypeID)},
+		{Key: "type", Text: c.names.TaskTypeName(ctx, t.TypeID)},
 		linesCell("also_in", each.Of(t.Locations, func(l clickup.Container) string { return cmp.Or(l.Name, l.ID) })),
 		linesCell("checklists", checklists),
 		linesCell("subtasks", each.Of(t.Subtasks, taskLine)),
@@ -153,16 +153,4 @@ func checklistLines(items []clickup.ChecklistItem, indent string) (lines []strin
 		lines = append(lines, checklistLines(item.Children, indent+"  ")...)
 	}
 	return lines
-}
-
-// typeName is empty for a plain task, and the id when the token cannot read the names.
-func (c *call) typeName(ctx context.Context, id int64) string {
-	if id == 0 {
-		return ""
-	}
-	types, _ := c.names.TaskTypes(ctx)
-	if i := slices.IndexFunc(types, func(t clickup.TaskType) bool { return t.ID == id }); i >= 0 {
-		return types[i].Name
-	}
-	return strconv.FormatInt(id, 10)
 }

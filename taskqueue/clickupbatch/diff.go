@@ -52,7 +52,7 @@ func (b *bulk) prune(ctx context.Context, t clickup.Task, edit *clickup.TaskEdit
 	value(&d, "name", &edit.Name, t.Name, asIs)
 	value(&d, "status", &edit.Status, t.Status.Name, strings.ToLower)
 	value(&d, "priority", &edit.Priority, t.Priority, func(p clickup.Priority) string { return taskqueue.Priority(p).String() })
-	value(&d, "type", &edit.TypeID, t.TypeID, func(id int64) string { return b.typeName(ctx, id) })
+	value(&d, "type", &edit.TypeID, t.TypeID, func(id int64) string { return cmp.Or(b.Names.TaskTypeName(ctx, id), "Task") })
 	value(&d, "estimate", &edit.TimeEstimate, t.TimeEstimate, func(d clickup.Duration) string { return taskqueue.FormatEstimate(time.Duration(d)) })
 	value(&d, "points", &edit.Points, t.Points, func(points float64) string { return strconv.FormatFloat(points, 'f', -1, 64) })
 	value(&d, "archived", &edit.Archived, t.Archived, strconv.FormatBool)
@@ -119,18 +119,6 @@ func (b *bulk) pruneDate(ctx context.Context, d *diff, what string, next *clicku
 	if value(d, what, &shown, show(old, old.In(zone).Format(time.TimeOnly) != "04:00:00"), asIs); shown.IsZero() {
 		*next, *timed = clickup.Optional[clickup.Time]{}, false
 	}
-}
-
-// typeName is the id if the name cannot be read.
-func (b *bulk) typeName(ctx context.Context, id int64) string {
-	if id == 0 {
-		return "Task"
-	}
-	types, _ := b.Names.TaskTypes(ctx)
-	if i := slices.IndexFunc(types, func(t clickup.TaskType) bool { return t.ID == id }); i >= 0 {
-		return types[i].Name
-	}
-	return strconv.FormatInt(id, 10)
 }
 
 // personName is the id if the name cannot be read.

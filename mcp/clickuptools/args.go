@@ -45,7 +45,7 @@ type workspace struct {
 	ID string
 }
 
-func (workspace) Help() string { return "Other workspace" }
+func (workspace) Help() string { return "Workspace" }
 
 func (w *workspace) Resolve(ctx context.Context, c *call) (err error) {
 	c.names = c.names.In(cmp.Or(c.linkedWorkspace, w.text))

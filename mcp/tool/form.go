@@ -46,7 +46,7 @@ func (f *form) inspect() {
 			return
 		}
 		if f.takesFields && indexOf(f.params, "fields") < 0 {
-			f.add(addedParam("fields", "Keys to return", nil))
+			f.add(addedParam("fields", "Columns", nil))
 		}
 		if p, wanted := clearParam(f.params, f.shell); wanted && f.writes {
 			f.add(p)

@@ -12,9 +12,9 @@ import (
 // Paging is the arguments that every paged tool has. Embed it, or the type for the
 // listing's style, in an args struct. Giving any of them asks for the envelope.
 type Paging struct {
-	Limit  int    `json:"limit" min:"1" help:"Most items to return"`
+	Limit  int    `json:"limit" min:"1" help:"Most items"`
 	All    *bool  `json:"all" help:"Read every page"`
-	Resume string `json:"resume" help:"From the last result, to go on"`
+	Resume string `json:"resume" help:"From the last result"`
 }
 
 // PagePaging is [Paging] for numbered pages.

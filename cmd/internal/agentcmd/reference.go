@@ -14,7 +14,7 @@ const (
 	endMarker   = "<!-- clickup-cli:end -->"
 )
 
-const introduction = "Use ClickUp with `%[1]s GROUP COMMAND`. Add `--help` to any group or command for its arguments. " +
+const introduction = "Use ClickUp with `%[1]s GROUP COMMAND`. Add `--help` to either for its arguments. " +
 	"Names and URLs work as ids; people: email or me; dates: 2027-01-15, friday, +3d; durations: \"1h 30m\"; long text: @FILE. " +
 	"Flags: --output dense (fewest tokens)|json|csv, --fields a,b, -q (ids), --all and --limit N (paging). " +
 	"Exit: 1 input, 2 auth, 3 not found, 4 rate limit, 5 server. " +
@@ -27,16 +27,17 @@ var wholeJobs = map[string]string{
 	"task report":         "--group-by assignee|status|list|tag|priority|type [search filters]  # workload, sprint progress",
 	"task changes":        "--since yesterday [search filters]  # stand-up",
 	"time report":         "--group-by person|task|list|day [--assignee all --start-date --end-date]",
+	"search":              "WORDS  # tasks, comments, Docs",
 	"workspace tree":      " # every space, folder, list and person",
 	"attachment download": "[ATTACHMENT] --task X",
 }
 
 // flagsShown is how many optional flags a main command shows. Declarations put the usual ones first.
-const flagsShown = 8
+const flagsShown = 7
 
 func isMain(command string) bool {
 	return slices.Contains([]string{
-		"search", "task list", "task search", "task get", "task create", "task update", "comment create",
+		"task list", "task search", "task get", "task create", "task update", "comment create",
 		"field set", "work claim-next-task", "work complete-task",
 	}, command)
 }

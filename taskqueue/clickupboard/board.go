@@ -30,6 +30,9 @@ type Config struct {
 	Policy taskqueue.Policy
 	// Lists says what statuses mean where the guess is wrong, by a list's id, path or name.
 	Lists map[string]StatusMap
+	// TrustedLists is for a program that takes Lists from a source that it trusts less, such as a project's file.
+	// Where these send a list's completed tasks to review, Lists cannot have them finished at once.
+	TrustedLists map[string]StatusMap
 	// AITeammates are the people, by id, email or name, whose tasks nobody else may claim.
 	AITeammates []string
 	// Wikis, if any, are the only Docs that serve as wikis, by id or name.

@@ -88,9 +88,9 @@ func newState(status clickup.Status, category taskqueue.Category) taskqueue.Stat
 }
 
 // statusMap returns the most specific of the maps that name a list.
-func (b *Board) statusMap(list clickup.List) (found StatusMap, key string) {
+func statusMap(maps map[string]StatusMap, list clickup.List) (found StatusMap, key string) {
 	for _, name := range []string{list.ID, listOf(list).Path, list.Name} {
-		for key, found := range b.config.Lists {
+		for key, found := range maps {
 			if _, err := match.Strings("list", []string{name}).Exact(key); err == nil {
 				return found, key
 			}
@@ -107,13 +107,23 @@ type mapping struct {
 	taskqueue.Workflow
 }
 
-// workflow gives each status of a list a category. If that is open to doubt it
-// still does its best, and the Problem shows the config that settles it.
+// workflow is what the config makes of a list's statuses, with any review that TrustedLists ask for.
 func (b *Board) workflow(list clickup.List) taskqueue.Workflow {
-	m := mapping{statuses: slices.Clone(list.Statuses), told: map[int]bool{}}
+	given, key := statusMap(b.config.Lists, list)
+	flow := workflowOf(list, given, key)
+	trusted, _ := statusMap(b.config.TrustedLists, list)
+	if trusted.CompleteTo == "" || !flow.CompleteTo.Category.Finished() || workflowOf(list, trusted, key).CompleteTo.Category.Finished() {
+		return flow
+	}
+	given.CompleteTo, given.Done = trusted.CompleteTo, trusted.Done
+	return workflowOf(list, given, key)
+}
+
+// workflowOf gives each status of a list a category. If that is open to doubt it
+// still does its best, and the Problem shows the config that settles it.
+func workflowOf(list clickup.List, given StatusMap, key string) taskqueue.Workflow {
+	m := mapping{statuses: slices.Clone(list.Statuses), given: given, told: map[int]bool{}}
 	slices.SortStableFunc(m.statuses, func(a, b clickup.Status) int { return cmp.Compare(a.OrderIndex, b.OrderIndex) })
-	var key string
-	m.given, key = b.statusMap(list)
 	m.guessAll()
 	if err := m.applyGiven(); err != nil {
 		m.Problem = taskqueue.Invalidf("[lists.%s] in the config does not fit the list %q: %v", strconv.Quote(key), list.Name, err)

@@ -54,7 +54,7 @@ func (r *reader) approvalLists(ctx context.Context) (listIDs []string, _ error) 
 // reviewLists returns the lists whose config gives them a CompleteTo.
 func (r *reader) reviewLists(ctx context.Context) (listIDs []string, _ error) {
 	for name, statuses := range r.config.Lists {
-		if statuses.CompleteTo == "" {
+		if statuses.CompleteTo == "" && r.config.TrustedLists[name].CompleteTo == "" {
 			continue
 		}
 		list, err := r.LookUpList(ctx, name)

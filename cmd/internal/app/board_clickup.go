@@ -6,6 +6,7 @@ import (
 
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/clickup/resolve"
+	"github.com/clickcrew/clickcrew/cmd/internal/config"
 	"github.com/clickcrew/clickcrew/taskqueue"
 	"github.com/clickcrew/clickcrew/taskqueue/clickupboard"
 )
@@ -34,18 +35,22 @@ func (a *App) ClickUpAs(ctx context.Context, client *clickup.Client, names *reso
 
 // ClickUpBoard is a ClickUp workspace with the config's statuses, AI teammates and wikis. It makes no request.
 func (a *App) ClickUpBoard(client *clickup.Client, names *resolve.Resolver, policy taskqueue.Policy) *clickupboard.Board {
+	return clickupboard.New(clickupboard.Config{
+		Client: client, Resolver: names, Policy: policy, Lists: statusMaps(a.Config.Lists), TrustedLists: statusMaps(a.Config.OwnLists),
+		AITeammates: a.Config.Queue.AITeammates.Strings(), Wikis: a.Config.Queue.Wikis.Strings(),
+		Ledger: a.Ledger,
+	})
+}
+
+func statusMaps(configured map[string]config.Statuses) map[string]clickupboard.StatusMap {
 	lists := map[string]clickupboard.StatusMap{}
-	for name, s := range a.Config.Lists {
+	for name, s := range configured {
 		lists[name] = clickupboard.StatusMap{
 			Backlog: s.Backlog.Strings(), Todo: s.Todo.Strings(), InProgress: s.InProgress.Strings(), Done: s.Done.Strings(),
 			CompleteTo: s.CompleteTo.String(),
 		}
 	}
-	return clickupboard.New(clickupboard.Config{
-		Client: client, Resolver: names, Policy: policy, Lists: lists,
-		AITeammates: a.Config.Queue.AITeammates.Strings(), Wikis: a.Config.Queue.Wikis.Strings(),
-		Ledger: a.Ledger,
-	})
+	return lists
 }
 
 // Ledger opens the ledger through which claims and appends on ClickUp take turns.

@@ -38,6 +38,8 @@ type Config struct {
 	Queue Queue `toml:"queue"`
 	// Lists are keyed by name or id.
 	Lists map[string]Statuses `toml:"lists"`
+	// OwnLists are the Lists from before a project's file. Only the board can tell whether that file skips a review, so it gets both.
+	OwnLists map[string]Statuses `toml:"-"`
 
 	// Files are those that were read, the winning one last.
 	Files []string `toml:"-"`
@@ -109,7 +111,7 @@ func Load(paths ...string) (Config, error) {
 		if errors.Is(err, fs.ErrNotExist) {
 			continue
 		}
-		own := c.Queue.guards()
+		own := c.guards()
 		if err == nil {
 			err = c.decode(path, text)
 		}

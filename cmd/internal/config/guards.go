@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 )
@@ -12,13 +13,18 @@ type guards struct {
 	trustedCreators, wikis, aiTeammates Texts
 	takeover                            *bool
 	maxAttempts                         int
+	lists                               map[string]Statuses
 }
 
 // guards returns a copy, since decoding the next file writes into the same arrays.
-func (q Queue) guards() guards {
+func (c *Config) guards() guards {
+	q := c.Queue
 	g := guards{
 		trustedCreators: slices.Clone(q.TrustedCreators), wikis: slices.Clone(q.Wikis), aiTeammates: slices.Clone(q.AITeammates),
-		maxAttempts: q.MaxAttempts,
+		maxAttempts: q.MaxAttempts, lists: map[string]Statuses{},
+	}
+	for name, s := range c.Lists {
+		g.lists[name] = Statuses{slices.Clone(s.Backlog), slices.Clone(s.Todo), slices.Clone(s.InProgress), slices.Clone(s.Done), s.CompleteTo}
 	}
 	if q.Takeover != nil {
 		g.takeover = new(*q.Takeover)
@@ -62,6 +68,13 @@ func (c *Config) keep(own guards, path string) {
 	if own.maxAttempts > 0 && (q.MaxAttempts <= 0 || q.MaxAttempts > own.maxAttempts) {
 		q.MaxAttempts = own.maxAttempts
 		warn("max_attempts", fmt.Sprintf("it stays %d", own.maxAttempts))
+	}
+	c.OwnLists = own.lists
+	for _, name := range slices.Sorted(maps.Keys(own.lists)) {
+		mine, theirs := own.lists[name].CompleteTo, c.Lists[name].CompleteTo
+		if mine.value != "" && theirs.value != "" && !strings.EqualFold(mine.value, theirs.value) {
+			c.Warnings = append(c.Warnings, fmt.Sprintf("%s: complete_to of the list %q is %q, but your own %q holds if that would skip a review", path, name, theirs, mine))
+		}
 	}
 }
 

@@ -50,3 +50,11 @@ func TestAProjectLoosensNoOtherGuard(t *testing.T) {
 	assert.Equal(t, []string{"Ada"}, c.Queue.TrustedCreators.Strings())
 	assert.Empty(t, c.Warnings)
 }
+
+func TestAProjectThatChangesWhereCompletedTasksGoIsNamed(t *testing.T) {
+	c := withProject(t, "[lists.Bugs]\ncomplete_to = 'review'\ndone = ['fixed']", "[lists.Bugs]\ncomplete_to = 'fixed'\ndone = ['review']")
+	assert.Equal(t, "review", c.OwnLists["Bugs"].CompleteTo.String())
+	assert.Equal(t, []string{"fixed"}, c.OwnLists["Bugs"].Done.Strings())
+	require.Len(t, c.Warnings, 1)
+	assert.Contains(t, c.Warnings[0], `your own "review" holds`)
+}

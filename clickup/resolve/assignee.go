@@ -59,6 +59,15 @@ func (l *lookup) groupsThatMayBe(ctx context.Context, text string) ([]clickup.Gr
 	if err != nil || people.Has(text) {
 		return nil, err
 	}
+	return l.groups(ctx)
+}
+
+// Groups returns the workspace's user groups, or none if the token may not read them.
+func (r *Resolver) Groups(ctx context.Context) ([]clickup.Group, error) {
+	return search(r, func(l *lookup) ([]clickup.Group, error) { return l.groups(ctx) })
+}
+
+func (l *lookup) groups(ctx context.Context) ([]clickup.Group, error) {
 	workspace, err := l.workspaceID(ctx)
 	if err != nil {
 		return nil, err

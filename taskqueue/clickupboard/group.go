@@ -2,20 +2,18 @@ package clickupboard
 
 import (
 	"context"
-	"errors"
 	"strings"
 
 	"github.com/clickcrew/clickcrew/clickup"
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/taskqueue"
+	"github.com/clickcrew/clickcrew/taskqueue/plan"
 )
 
-// LookUpGroup returns the id of a user group, which can stand among a task's assignees.
-func (b *Board) LookUpGroup(ctx context.Context, name string) (string, error) {
-	id, err := b.resolver.Group(ctx, name)
-	if errors.Is(err, clickup.ErrNotFound) || errors.Is(err, clickup.ErrForbidden) || err == nil && !isGroupID(id) {
-		return "", notFound("group", name)
-	}
-	return id, translate(err)
+// Groups returns the user groups, whose ids can stand among a task's assignees.
+func (b *Board) Groups(ctx context.Context) ([]plan.Group, error) {
+	groups, err := b.resolver.Groups(ctx)
+	return each.Of(groups, func(g clickup.Group) plan.Group { return plan.Group{ID: g.ID, Name: g.Name, Handle: g.Handle} }), translate(err)
 }
 
 // isGroupID goes by the form: a group's id is a UUID, and a person's is a number.

@@ -101,7 +101,7 @@ func (r *reader) pager(ctx context.Context, query taskqueue.TaskQuery, newestFir
 		}
 		filter.Statuses = []string{status}
 	}
-	if query.AssigneeID != "" {
+	if query.AssigneeID != "" && !isGroupID(query.AssigneeID) { // ClickUp has no filter for a group
 		if filter.Assignees, err = r.userIDs([]string{query.AssigneeID}); err != nil {
 			return pager, err
 		}
@@ -141,6 +141,8 @@ func matches(query taskqueue.TaskQuery, task taskqueue.Item, raw clickup.Task) b
 	contains := func(text string) bool { return strings.Contains(match.Fold(text), match.Fold(query.Text)) }
 	switch {
 	case query.Parent != "" && (task.ParentID != query.Parent || query.ListID != "" && !task.InList(query.ListID)):
+		return false
+	case isGroupID(query.AssigneeID) && !slices.ContainsFunc(raw.GroupAssignees, func(g clickup.Group) bool { return g.ID == query.AssigneeID }):
 		return false
 	case task.State.Category.Finished() && !query.IncludeDone && query.State == "":
 		return false

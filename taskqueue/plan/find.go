@@ -58,6 +58,8 @@ func ambiguous(err error) bool {
 	return ok && miss.Ambiguous
 }
 
+func unknown(err error) bool { return err != nil && !ambiguous(err) }
+
 func choose[T any](ctx context.Context, kind Kind, set match.Set[T], name string) (T, error) {
 	found, err := set.Choose(ctx, name)
 	if err != nil {

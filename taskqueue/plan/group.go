@@ -2,26 +2,29 @@ package plan
 
 import (
 	"context"
-	"errors"
 
-	"github.com/clickcrew/clickcrew/taskqueue"
+	"github.com/clickcrew/clickcrew/internal/match"
 )
 
-// GroupFinder is a [taskqueue.Directory] whose tasks can be assigned to groups of people too.
-type GroupFinder interface {
-	// LookUpGroup returns the id that stands for a group among a task's assignees, or [taskqueue.ErrNotFound].
-	LookUpGroup(ctx context.Context, name string) (id string, err error)
+// Group is several people to whom a task can be assigned as one.
+type Group struct {
+	ID     string // stands for it among a task's assignees
+	Name   string
+	Handle string // optional
 }
 
-// orGroup makes person look among the board's groups for a name that no person has.
-func (n *names) orGroup(person func(string) (string, error)) func(string) (string, error) {
-	return func(name string) (string, error) {
-		id, err := person(name)
-		if finder, ok := n.Board.(GroupFinder); ok && errors.Is(err, errUnknownName) {
-			if id, err := finder.LookUpGroup(n.ctx, name); !errors.Is(err, taskqueue.ErrNotFound) {
-				return id, err
-			}
-		}
-		return id, err
+// GroupLister is a [taskqueue.Directory] whose tasks can be assigned to groups of people too.
+type GroupLister interface {
+	Groups(ctx context.Context) ([]Group, error)
+}
+
+// groups is empty on a board that has none.
+func (n *names) groups() (set match.Set[Group], err error) {
+	set = match.Set[Group]{Kind: "group", Describe: func(g Group) match.Entry {
+		return match.Entry{ID: g.ID, Name: g.Name, Aliases: []string{g.Handle}}
+	}}
+	if lister, ok := n.Board.(GroupLister); ok {
+		set.Items, err = lister.Groups(n.ctx)
 	}
+	return set, err
 }

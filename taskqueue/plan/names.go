@@ -119,25 +119,37 @@ func (n *names) typeID(name string) string {
 }
 
 func (n *names) personIDs(several ...string) []string {
-	return all(n, several, once(n, KindPerson, n.orGroup(n.personAmong("person", n.list.People))))
+	return all(n, several, once(n, KindPerson, n.personAmong("person", n.list.People)))
 }
 
-// personAmong matches whole names among the list's people, and parts of names among candidates.
+// personAmong matches whole names among the list's people, and parts of names among candidates. A whole
+// name, be it a placeholder's or a group's, outranks a part of one. Otherwise a person outranks both.
 func (n *names) personAmong(what string, candidates []taskqueue.Person) func(string) (string, error) {
 	return func(name string) (string, error) {
 		if match.IsMe(name) {
 			me, err := n.Board.Me(n.ctx)
 			return me.ID, err
 		}
-		person, err := wholeOrAmong(n.ctx, KindPerson, personSet(what, candidates), n.list.People, name)
-		if err == nil && personSet(what, []taskqueue.Person{person}).Has(name) {
-			return person.ID, nil
+		people, placeholders := personSet(what, candidates), placeholderSet("placeholder", n.list.Placeholders)
+		if people.Has(name) || personSet(what, n.list.People).Has(name) {
+			person, err := wholeOrAmong(n.ctx, KindPerson, people, n.list.People, name)
+			return person.ID, err
 		}
-		// A placeholder's whole name outranks a part of a person's.
-		placeholders := placeholderSet("placeholder", n.list.Placeholders)
-		if p, miss := placeholders.Find(name); miss == nil && (err != nil && !ambiguous(err) || placeholders.Has(name)) {
-			return "", taskqueue.Invalidf("%q is a placeholder, not a member: use placeholders, add_placeholders or remove_placeholders for it", p.Name)
+		groups, err := n.groups()
+		if err != nil {
+			return "", err
 		}
+		_, noPerson := people.Find(name)
+		_, noGroup := groups.Find(name)
+		placeholder, noPlaceholder := placeholders.Find(name)
+		switch {
+		case placeholders.Has(name), !groups.Has(name) && unknown(noPerson) && noPlaceholder == nil:
+			return "", taskqueue.Invalidf("%q is a placeholder, not a member: use placeholders, add_placeholders or remove_placeholders for it", placeholder.Name)
+		case groups.Has(name), unknown(noPerson) && !unknown(noGroup):
+			group, err := choose(n.ctx, KindPerson, groups, name)
+			return group.ID, err
+		}
+		person, err := choose(n.ctx, KindPerson, people, name)
 		return person.ID, err
 	}
 }

@@ -175,3 +175,20 @@ func TestTheWorkToolsAssignGroupsAndNameWhatTheyLeftOut(t *testing.T) {
 	assert.Equal(t, "Left out: finished tasks (include_done: true).", a.said("list_tasks", args{"list": "Sprint 12"}))
 	assert.Empty(t, a.said("list_tasks", args{"list": "Sprint 12", "include_done": true}))
 }
+
+func TestAGroupsWholeNameOutranksAPartOfAPersons(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.clickup.AddMember("Backend Bot", "bot@example.com")
+	assignees := func(key string) string { return u.row("task", "get", key)["assignees"] }
+	create := func(assignee string) string {
+		return u.row("work", "create-task", "--list", "Sprint 12", "--title", "Patch", "--assignee", assignee)["key"]
+	}
+	groups, bots := create("backend"), create("Backe")
+	assert.Equal(t, []string{"Backend", "Backend Bot"}, []string{assignees(groups), assignees(bots)})
+	assert.Equal(t, groups, u.row("work", "list-tasks", "--assignee", "Backend")["key"])
+
+	u.run("work", "update-task", bots, "--remove-assignee", "Backend")
+	u.run("work", "update-tasks", groups, bots, "--remove-assignee", "Backend")
+	assert.Equal(t, []string{"-", "Backend Bot"}, []string{assignees(groups), assignees(bots)})
+}

@@ -1,9 +1,11 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,6 +16,10 @@ import (
 
 // smallestMaxResult leaves room for some of a result beside the notes about its cuts.
 const smallestMaxResult = 500
+
+// fieldsArgument also carries read_rest, as the item "read_rest VALUE". Some hosts let a model send
+// only the arguments that a schema lists, and to list read_rest in every schema would cost each model 900 tokens.
+const fieldsArgument = "fields"
 
 // sizedCall is a call as its tool gets it, with what it says about the size of its result.
 type sizedCall struct {
@@ -42,6 +48,7 @@ func (s *Server) runBounded(ctx context.Context, call Call) (string, error) {
 	}
 	aside := asidesOf(ctx)
 	limit := bound.Limit{Characters: s.config.MaxResult - aside.size(), Repeatable: call.Tool.Class == tool.Read, Plain: result.Plain != ""}
+	limit.InFields = takes(call.Tool, fieldsArgument) && !takes(call.Tool, bound.RestArgument)
 	var notes []string
 	switch {
 	case sized.rest != "":
@@ -72,9 +79,16 @@ func (s *Server) size(ctx context.Context, call Call) (sizedCall, error) {
 		switch name {
 		case bound.RestArgument:
 			if value != "null" {
-				sized.rest = word
+				sized.rest = cmp.Or(word, sized.rest)
 			}
 			continue
+		case fieldsArgument:
+			if !takes(call.Tool, fieldsArgument) {
+				break
+			}
+			if value = sized.takeRest(value); value == "" {
+				continue
+			}
 		case "all":
 			all, _ := strconv.ParseBool(word)
 			sized.askedForRows = sized.askedForRows || all
@@ -91,4 +105,29 @@ func (s *Server) size(ctx context.Context, call Call) (sizedCall, error) {
 	}
 	sized.arguments = json.RawMessage("{" + strings.Join(members, ",") + "}")
 	return sized, nil
+}
+
+// takeRest takes the item that carries read_rest out of the value of fields. It returns "" if that was the only one.
+func (c *sizedCall) takeRest(fields string) (others string) {
+	var items []string
+	if text := jsonscan.Text(fields); json.Unmarshal([]byte(text), &items) != nil { // some hosts send an array inside a string
+		items = strings.Split(text, ",")
+	}
+	for i, item := range items {
+		place, carries := strings.CutPrefix(strings.TrimSpace(item), bound.RestArgument)
+		if !carries {
+			continue
+		}
+		c.rest = strings.TrimLeft(place, " :=")
+		if len(items) == 1 {
+			return ""
+		}
+		encoded, _ := json.Marshal(slices.Delete(items, i, i+1)) // strings always can be
+		return string(encoded)
+	}
+	return fields
+}
+
+func takes(t tool.Tool, argument string) bool {
+	return slices.ContainsFunc(t.Params(), func(p tool.Param) bool { return p.Name == argument })
 }

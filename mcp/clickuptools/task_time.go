@@ -22,6 +22,7 @@ import (
 type timeInStatusArgs struct {
 	Task  task   `json:"task_id" required:"" xor:"tasks"`
 	Tasks []task `json:"task_ids" required:"" xor:"tasks" help:"Or several tasks"`
+	tool.LongText
 }
 
 type timeInStatusCommand struct {

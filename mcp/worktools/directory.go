@@ -95,6 +95,7 @@ func (v listView) cells() []compact.Cell {
 
 type listListsArgs struct {
 	List string `json:"list" help:"Name, key or id"`
+	tool.LongText
 }
 
 var listLists = def[listListsArgs]{

@@ -149,11 +149,16 @@ func (c *call) viewHolds(holds []taskqueue.Hold, parked bool) []holdView {
 	})
 }
 
-var queueStatus = def[aList]{
+type statusArgs struct {
+	aList
+	tool.LongText
+}
+
+var queueStatus = def[statusArgs]{
 	Name: "queue_status", Group: GroupQueue, Class: tool.Read,
 	Description:    "How many tasks are ready, waiting, asked about or in review, who holds what, and what is overdue or parked.",
 	CommandColumns: "key,title,holder,agent?,attempt,since,overdue?,parked?,note?",
-	Run: func(ctx context.Context, c *call, a aList) (tool.Result, error) {
+	Run: func(ctx context.Context, c *call, a statusArgs) (tool.Result, error) {
 		listID, err := c.listID(ctx, a.List)
 		if err != nil {
 			return tool.Result{}, err

@@ -25,6 +25,7 @@ type listTasksArgs struct {
 	IncludeDone bool   `json:"include_done" help:"Finished tasks too"`
 	Limit       int    `json:"limit" min:"1" help:"Default 50"`
 	Cursor      string `json:"cursor" help:"An earlier next_cursor"`
+	tool.LongText
 }
 
 type tasksView struct {

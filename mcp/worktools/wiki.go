@@ -51,6 +51,7 @@ func (c *call) findPage(ctx context.Context, name, wikiID string) (page taskqueu
 
 type listPagesArgs struct {
 	Query string `json:"query" help:"Text in title or content"`
+	tool.LongText
 }
 
 var listWikiPages = def[listPagesArgs]{
@@ -71,11 +72,16 @@ type aPage struct {
 	Page string `json:"page" required:"" cli:"<PAGE>" help:"Title or id"`
 }
 
-var getWikiPage = def[aPage]{
+type getPageArgs struct {
+	aPage
+	tool.LongText
+}
+
+var getWikiPage = def[getPageArgs]{
 	Name: "get_wiki_page", Group: GroupWiki, Class: tool.Read,
 	Description:    "Read a wiki page, as markdown.",
 	CommandColumns: pageColumns + ",content",
-	Run: func(ctx context.Context, c *call, a aPage) (tool.Result, error) {
+	Run: func(ctx context.Context, c *call, a getPageArgs) (tool.Result, error) {
 		page, byID, err := c.findPage(ctx, a.Page, "")
 		if err == nil && !byID {
 			page, err = c.wiki.Page(ctx, page.ID)

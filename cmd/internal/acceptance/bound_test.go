@@ -1,12 +1,16 @@
 package acceptance
 
 import (
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"unicode/utf8"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/clickcrew/clickcrew/clickup/clickuptest"
 )
 
 func TestAnInlineImageSurvivesAnAgentsEdits(t *testing.T) {
@@ -39,4 +43,25 @@ func TestALongDescriptionIsCutToTheBound(t *testing.T) {
 			assert.Contains(t, strings.Join(got.notes, ""), "read_rest")
 		}
 	})
+}
+
+func TestAHostThatSendsOnlyListedArgumentsCanReadTheRest(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	alwaysShort := []string{"whoami", "clickup_auth_check", "clickup_workspace_seats", "clickup_workspace_plan"}
+	for name, listed := range u.listedByName("--toolset", "api,work") {
+		if listed.Annotations.ReadOnlyHint && !slices.Contains(alwaysShort, name) {
+			assert.Regexp(t, `"(read_rest|fields)":`, string(listed.InputSchema), name)
+		}
+	}
+
+	id := u.clickup.AddTask(clickuptest.SprintListID, clickuptest.Task{Name: "Talk"})
+	u.run("comment", "create", "--task", id, "--text", strings.Repeat("word ", 500)+"END")
+	a := u.agent("--max-result", "2000")
+	first := a.try("clickup_comment_list", args{"task_id": id})
+	assert.Contains(t, first.notes, `Or add "read_rest VALUE" to fields.`)
+	marker := regexp.MustCompile(`read_rest [^]]+`).FindString(first.text)
+	for _, fields := range []any{[]string{marker}, []string{"comment_text", marker}, marker} {
+		assert.Contains(t, a.call("clickup_comment_list", args{"task_id": id, "fields": fields}), `word END"}`)
+	}
 }

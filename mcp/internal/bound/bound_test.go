@@ -171,3 +171,10 @@ func FuzzFit(f *testing.F) {
 		new(InlineData).LeaveOut("", result)
 	})
 }
+
+func TestAListThatAWriteAnswersWithIsGivenNoPlaceToReadOn(t *testing.T) {
+	_, notes := Limit{Characters: 500}.Fit("[" + strings.Repeat(`{"id":"1"},`, 200) + "0]")
+	require.Len(t, notes, 1)
+	assert.Contains(t, notes[0], "do not repeat the call")
+	assert.NotContains(t, notes[0], RestArgument)
+}

@@ -33,6 +33,8 @@ type Limit struct {
 	Characters int
 	// Repeatable says that the call changes nothing, so it can be repeated to read the rest.
 	Repeatable bool
+	// InFields says that the tool's schema lacks RestArgument, so that some hosts can send it only inside fields.
+	InFields bool
 	// Plain says that the result is one text, however much it looks like JSON or rows.
 	Plain bool
 }
@@ -162,11 +164,20 @@ func (w *writer) notes() (notes []string) {
 	slices.SortStableFunc(w.cutLists, func(a, b *node) int { return len(b.items) - len(a.items) })
 	for i, list := range w.cutLists {
 		if i == mostListNotes {
-			return append(notes, fmt.Sprintf("%d more lists were cut in the same way: ask for fewer items or fields to see them.", len(w.cutLists)-i))
+			notes = append(notes, fmt.Sprintf("%d more lists were cut in the same way: ask for fewer items or fields to see them.", len(w.cutLists)-i))
+			break
 		}
 		next := list.skipped + w.items
+		if !w.Repeatable { // no reading tool gives this list, so a place in it would lead nowhere
+			notes = append(notes, fmt.Sprintf("%s was cut to fit, after item %d of %d. Only this answer was cut: do not repeat the call for the rest, but use a tool that reads.",
+				list.list, next, list.skipped+len(list.items)))
+			continue
+		}
 		notes = append(notes, fmt.Sprintf("%s was cut to fit, after item %d of %d. For the rest, before any next page, %s with %s: \"%s-%d\".",
 			list.list, next, list.skipped+len(list.items), again, RestArgument, list.ref, next))
+	}
+	if w.InFields && len(notes) > 0 {
+		notes = append(notes, fmt.Sprintf(`Or add "%s VALUE" to fields.`, RestArgument))
 	}
 	return notes
 }

@@ -115,12 +115,15 @@ func updateMany(ctx context.Context, c *call, a taskUpdateManyArgs) (none tool.R
 func (a taskUpdateManyArgs) bulk(ctx context.Context, c *call) (bulk clickupbatch.Bulk, err error) {
 	bulk = clickupbatch.Bulk{
 		BatchOptions: a.Options(ctx), Tasks: each.Of(a.Tasks, func(t task) string { return t.text }), Expect: a.Expect, MoveTo: a.MoveTo.ID,
-		MoveFields: a.MoveFields, Note: func(note string) { tool.Notef(ctx, "%s", note) },
+		MoveFields: a.MoveFields, MoveFieldsOption: tool.Arg(ctx, "move_custom_fields"),
+		Note:        func(note string) { tool.Notef(ctx, "%s", note) },
 		Fingerprint: asTyped(a.Where, a.taskChangeArgs, a.MoveTo),
 	}
 	switch {
 	case asTyped(a.taskChangeArgs, a.MoveTo) == asTyped(taskChangeArgs{}, list{}):
 		return bulk, fmt.Errorf("%w: nothing to change: give a new value, such as status, or %s", clickup.ErrInvalid, tool.Arg(ctx, "move_to"))
+	case a.Where != nil && a.Where.isBlank():
+		return bulk, fmt.Errorf("%w: where has no filter, so it would choose every task: a switch that is false filters nothing, so add one such as list_ids", clickup.ErrInvalid)
 	case a.MoveFields && !a.MoveTo.given():
 		return bulk, fmt.Errorf("%w: %s needs %s", clickup.ErrInvalid, tool.Arg(ctx, "move_custom_fields"), tool.Arg(ctx, "move_to"))
 	case a.Parent != nil && a.MoveTo.given():

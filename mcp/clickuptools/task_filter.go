@@ -16,7 +16,7 @@ import (
 // taskFilters is what the tasks of a list and of a workspace can both be chosen by.
 // Several tools list these, so each word of help is paid for several times.
 type taskFilters struct {
-	Query         string           `json:"query" help:"Words in name or description"`
+	Query         string           `json:"query" help:"In name or description"`
 	Overdue       bool             `json:"overdue" help:"Past due, not done"`
 	Statuses      []string         `json:"statuses" cli:"status" help:"Any of"`
 	Assignees     assignees        `json:"assignees" cli:"assignee" help:"Names or me"`
@@ -25,7 +25,7 @@ type taskFilters struct {
 	Blocked       bool             `json:"blocked" help:"Waits on open task"`
 	Tags          []string         `json:"tags" cli:"tag" help:"Any of"`
 	Types         []taskType       `json:"custom_items" cli:"type" help:"Task types"`
-	Conditions    []fieldCondition `json:"custom_fields" cli:"custom-field" help:"Also as text: Cost>=5"`
+	Conditions    []fieldCondition `json:"custom_fields" cli:"custom-field" help:"Also as text: Area!=Ops"`
 	DueAfter      storedDate       `json:"due_date_gt" cli:"due-after" help:"Date, today, -7d"`
 	DueBefore     storedDate       `json:"due_date_lt" cli:"due-before" help:"Date"`
 	CreatedAfter  bound            `json:"date_created_gt" cli:"created-after" help:"Date"`
@@ -35,8 +35,8 @@ type taskFilters struct {
 	DoneAfter     bound            `json:"date_done_gt" cli:"done-after" help:"Date"`
 	DoneBefore    bound            `json:"date_done_lt" cli:"done-before" help:"Date"`
 	IncludeClosed bool             `json:"include_closed" help:"Closed too"`
-	Subtasks      *bool            `json:"subtasks" help:"Subtasks too"`
-	IncludeTIML   *bool            `json:"include_timl" help:"Those added from other lists too"`
+	Subtasks      *bool            `json:"subtasks" change:"false" help:"Subtasks too"`
+	IncludeTIML   *bool            `json:"include_timl" change:"false" help:"Added from other lists too"`
 }
 
 // taskSelection is the filters of a task search. Every tool that chooses among the workspace's tasks takes it.
@@ -63,6 +63,15 @@ func (s taskSelection) query(ctx context.Context, c *call) (tasksearch.Query, er
 	q.SpaceIDs, q.FolderIDs, q.ListIDs, q.Parent = scope.SpaceIDs, scope.FolderIDs, scope.ListIDs, s.Parent.Ref
 	q.Subtasks = q.Subtasks || s.Parent.given()
 	return q, err
+}
+
+// isBlank reports whether nothing is given but switches that are off.
+func (s taskSelection) isBlank() bool {
+	off := func(given *bool) bool { return given == nil || !*given }
+	if off(s.Subtasks) && off(s.IncludeTIML) {
+		s.Subtasks, s.IncludeTIML = nil, nil
+	}
+	return asTyped(s) == asTyped(taskSelection{})
 }
 
 // onlyLists reports whether the call names lists and no other place, which is when ClickUp can find the tasks added to them.

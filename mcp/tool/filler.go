@@ -218,7 +218,7 @@ func (d *decoder) withoutFiller(members []member, at string) []member {
 			continue
 		}
 		members[i].weight = null
-		matters := m.param.clearing.possible || m.weight == zero && m.param.field.Type.Kind() == reflect.Pointer
+		matters := m.param.clearing.possible || m.weight == zero && m.param.field.Type.Kind() == reflect.Pointer && m.param.isChange()
 		if d.writes && matters && !slices.Contains(cleared, m.name) {
 			d.kept = append(d.kept, placeIn(at, m.name))
 		}

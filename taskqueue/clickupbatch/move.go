@@ -126,7 +126,11 @@ func (b *bulk) hiddenFields(ctx context.Context, task clickup.Task) []string {
 	if len(hidden) == 0 {
 		return nil
 	}
-	return []string{"fields hidden without move_custom_fields: " + strings.Join(hidden, ", ")}
+	what := "fields hidden"
+	if b.MoveFieldsOption != "" {
+		what += " without " + b.MoveFieldsOption
+	}
+	return []string{what + ": " + strings.Join(hidden, ", ")}
 }
 
 // mapStatus has the move itself give a task its new status, if its new home lacks the old one.

@@ -34,6 +34,8 @@ type Bulk struct {
 	MoveTo string
 	// MoveFields adds the custom fields of the tasks to MoveTo, which otherwise hides those that it lacks.
 	MoveFields bool
+	// MoveFieldsOption, if set, is how the caller's user asks for MoveFields. A row names it beside the fields that were hidden.
+	MoveFieldsOption string
 	// Edit returns the change to one task, given the home that it will have after the move: at least its ID and its Space.
 	// It is called for one task at a time, before any write. Nil changes nothing.
 	Edit func(task clickup.Task, home clickup.List) (clickup.TaskEdit, error)
@@ -159,6 +161,9 @@ func (b *bulk) prepare(ctx context.Context, row int, task clickup.Task, listed b
 			home = b.destination
 		}
 		if t.edit, err = b.Edit(task, home); err != nil {
+			return err
+		}
+		if t.edit.Fields, err = clickup.CollectFields(t.edit.Fields); err != nil {
 			return err
 		}
 	}

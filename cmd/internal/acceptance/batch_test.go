@@ -214,3 +214,25 @@ func TestFindToolsKnowsWholeJobs(t *testing.T) {
 		}
 	}
 }
+
+func TestABulkChangeThatCannotBeMeantIsRefusedBeforeAnyWrite(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	a := u.agent()
+	for _, where := range []args{{"overdue": false}, {"blocked": false, "subtasks": false}} {
+		assert.Contains(t, a.fails("clickup_task_update_many", args{"where": where, "priority": "low"}), "where has no filter")
+	}
+	twice := a.fails("clickup_task_update_many", args{"task_ids": "ENG-1", "custom_fields": []string{"Severity=High", "Severity=Low"}, "dry_run": true})
+	assert.Contains(t, twice, "given twice")
+	assert.Empty(t, u.writes())
+
+	filled := args{"where": args{"list_ids": "Backlog", "query": "", "subtasks": false}, "priority": "low", "dry_run": true}
+	assert.NotContains(t, a.said("clickup_task_update_many", filled), "were kept", "a filter is no value of a task")
+}
+
+func TestAMoveOfManyNamesHiddenFieldsInTheCallersWords(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	assert.Contains(t, u.run("task", "update-many", "ENG-1", "--move-to", "Backlog", "--dry-run"), "fields hidden without --move-custom-fields: Severity")
+	assert.Contains(t, u.run("work", "update-tasks", "ENG-1", "--move-to", "Backlog", "--dry-run"), "fields hidden: Severity")
+}

@@ -18,7 +18,7 @@ func accessTools() group { return group{aclUpdate} }
 type aclEntry struct {
 	Kind  string              `json:"kind" required:"" enum:"user,group" help:"What id names"`
 	ID    string              `json:"id" required:"" help:"Name or id"`
-	Level clickup.AccessLevel `json:"permission_level" help:"1 read, 3 comment, 4 edit, 5 full; 0, or leaving it out, revokes"`
+	Level clickup.AccessLevel `json:"permission_level" help:"1 read, 3 comment, 4 edit, 5 full; 0 or absent revokes"`
 }
 
 func (e *aclEntry) Resolve(ctx context.Context, c *call) (err error) {

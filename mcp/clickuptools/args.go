@@ -58,7 +58,7 @@ type space struct {
 	ID string
 }
 
-func (space) Help() string { return "Space name or id" }
+func (space) Help() string { return "Name or id" }
 
 func (s *space) Resolve(ctx context.Context, c *call) error {
 	return lookUp(ctx, s.said, &s.ID, c.names.Space)
@@ -69,7 +69,7 @@ type folder struct {
 	ID string
 }
 
-func (folder) Help() string { return "Folder name or id" }
+func (folder) Help() string { return "Name or id" }
 
 func (f *folder) Resolve(ctx context.Context, c *call) error {
 	return lookUp(ctx, f.said, &f.ID, c.names.Folder)
@@ -80,7 +80,7 @@ type list struct {
 	ID string
 }
 
-func (list) Help() string { return "List name or id" }
+func (list) Help() string { return "Name or id" }
 
 func (l *list) Resolve(ctx context.Context, c *call) error {
 	return lookUp(ctx, l.said, &l.ID, c.names.List)
@@ -102,7 +102,7 @@ type task struct {
 	Ref clickup.TaskRef
 }
 
-func (task) Help() string { return "Task id or URL" }
+func (task) Help() string { return "Id or URL" }
 
 func (t *task) Resolve(ctx context.Context, c *call) error {
 	return lookUp(ctx, t.said, &t.Ref, c.names.Task)
@@ -162,7 +162,7 @@ type date struct {
 	resolve.Date
 }
 
-func (date) Help() string { return "2027-01-15, friday, +3d or epoch ms" }
+func (date) Help() string { return "ISO date, friday, +3d or epoch ms" }
 
 // Resolve reads a deadline, so a week stands for its last day.
 func (d *date) Resolve(ctx context.Context, c *call) error { return d.read(ctx, atEnd(c.names.Date)) }
@@ -187,7 +187,7 @@ func atEnd(reader dateReader) dateReader {
 // pastDate looks back: a weekday is the latest one.
 type pastDate struct{ date }
 
-func (pastDate) Help() string { return "2027-01-15, monday, -7d or epoch ms" }
+func (pastDate) Help() string { return "ISO date, monday, -7d or epoch ms" }
 
 func (d *pastDate) Resolve(ctx context.Context, c *call) error { return d.read(ctx, c.names.PastDate) }
 
@@ -222,7 +222,7 @@ func (d *date) change() clickup.Optional[clickup.Time] {
 // duration is zero for "none" and "", which clear one in an update.
 type duration clickup.Duration
 
-func (duration) Help() string { return "1h 30m, or ms" }
+func (duration) Help() string { return "1h 30m or ms" }
 
 func (d *duration) UnmarshalText(text []byte) (err error) {
 	var length time.Duration
@@ -235,7 +235,7 @@ func (d *duration) UnmarshalText(text []byte) (err error) {
 
 type priority clickup.Priority
 
-func (priority) Help() string { return "urgent, high, normal, low (1-4) or none" }
+func (priority) Help() string { return "urgent high normal low (1-4), or none" }
 
 func (p *priority) UnmarshalText(text []byte) error {
 	level, err := resolve.Priority(string(text))

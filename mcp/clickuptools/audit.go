@@ -37,7 +37,7 @@ type auditQueryArgs struct {
 	Start         pastDate       `json:"start_time" help:"From: date or epoch ms"`
 	End           pastEnd        `json:"end_time" help:"Until: date or epoch ms"`
 	Rows          int            `json:"page_rows" min:"1" help:"Page size"`
-	Timestamp     *int64         `json:"page_timestamp" min:"0" help:"An earlier next_page_timestamp"`
+	Timestamp     *int64         `json:"page_timestamp" min:"0" help:"Last next_page_timestamp"`
 	Direction     auditDirection `json:"page_direction" help:"before (default) or after"`
 	tool.Paging
 }

@@ -47,7 +47,7 @@ type checklistArgs struct {
 type checklistUpdateArgs struct {
 	checklistArgs
 	Name     *string `json:"name" clear:"-" help:"New name"`
-	Position *int    `json:"position" min:"0" help:"Place among its siblings; 0 is first"`
+	Position *int    `json:"position" min:"0" help:"Among its siblings; 0 is first"`
 }
 
 var checklistUpdate = def[checklistUpdateArgs]{

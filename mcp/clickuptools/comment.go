@@ -150,10 +150,10 @@ var commentReplies = def[commentRepliesArgs]{
 
 // commentText is what a comment says.
 type commentText struct {
-	Text     string `json:"text" change:"true" required:"" file:"" help:"The comment; @Name mentions a person"`
-	Markdown bool   `json:"markdown" help:"Render the text as markdown"`
+	Text     string `json:"text" change:"true" required:"" file:"" help:"@Name mentions a person"`
+	Markdown bool   `json:"markdown" help:"Render as markdown"`
 	Preview  string `json:"link_preview" enum:"inline,card" help:"Preview bare URLs"`
-	Assignee person `json:"assignee" help:"Assign it to this person"`
+	Assignee person `json:"assignee" help:"Person to assign"`
 }
 
 func (t commentText) request(ctx context.Context, c *call) (clickup.CommentCreate, error) {

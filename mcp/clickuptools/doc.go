@@ -90,7 +90,7 @@ type docCreateArgs struct {
 	inWorkspace
 	Name       string             `json:"name" required:"" help:"Title"`
 	Content    string             `json:"content" file:"" help:"Markdown for its page"`
-	Parent     docParent          `json:"parent" cli:"-" help:"Where it goes, if not the workspace"`
+	Parent     docParent          `json:"parent" cli:"-" help:"Its place, if not the workspace"`
 	ParentType parentType         `json:"parent_type" mcp:"-"`
 	ParentID   string             `json:"parent_id" mcp:"-" cli:"parent-id" help:"The parent's name or id"`
 	Visibility clickup.Visibility `json:"visibility" mcp:"-" enum:"PUBLIC,PRIVATE,PERSONAL,HIDDEN" help:"Who can find it"`

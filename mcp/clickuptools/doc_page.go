@@ -18,7 +18,7 @@ const pageCommandColumns = "id,name,date_created,date_updated"
 type docPagesArgs struct {
 	docArgs
 	Content  bool `json:"content" help:"With their markdown"`
-	MaxDepth int  `json:"max_depth" min:"-1" help:"Levels of pages to show; -1 for all"`
+	MaxDepth int  `json:"max_depth" min:"-1" help:"Page levels; -1 for all"`
 	commandLimit
 	tool.LongText
 }

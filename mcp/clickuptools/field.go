@@ -57,7 +57,7 @@ func fieldRow(field clickup.Field) compact.Row {
 }
 
 type taskFieldArgs struct {
-	Field string `json:"field_id" required:"" cli:"<FIELD_ID>" help:"Field name or id"`
+	Field string `json:"field_id" required:"" cli:"<FIELD_ID>" help:"Name or id"`
 	Task  task   `json:"task_id" required:"" cli:"<TASK_ID>" fallback:"task"`
 }
 
@@ -90,7 +90,7 @@ func (c *call) fieldOn(ctx context.Context, t clickup.Task, text string) (clicku
 
 type fieldSetArgs struct {
 	taskFieldArgs
-	Value tool.Value `json:"value" required:"" help:"Text, number, boolean, date, option name, or a list of labels, people or tasks. Labels replace; people and tasks add, or take {add,rem}"`
+	Value tool.Value `json:"value" required:"" help:"Text, number, boolean, date, option name or a list. Labels replace; people and tasks add, or take {add,rem}"`
 }
 
 var fieldSet = def[fieldSetArgs]{

@@ -88,7 +88,7 @@ type folderMoveArgs struct {
 	folderArgs
 	Space    space  `json:"space_id" xor:"to" help:"To this space"`
 	Parent   folder `json:"parent_folder_id" xor:"to" cli:"parent" help:"Or into this folder"`
-	Position *int   `json:"position" min:"0" help:"Place among its siblings; 0 is first"`
+	Position *int   `json:"position" min:"0" help:"Among its siblings; 0 is first"`
 }
 
 var folderMove = def[folderMoveArgs]{

@@ -23,7 +23,7 @@ type goal struct {
 	ID string
 }
 
-func (goal) Help() string { return "Goal name or id" }
+func (goal) Help() string { return "Name or id" }
 
 func (g *goal) Resolve(ctx context.Context, c *call) error {
 	return lookUp(ctx, g.said, &g.ID, c.names.Goal)

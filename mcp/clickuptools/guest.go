@@ -96,7 +96,7 @@ var guestRemove = def[guestArgs]{
 }
 
 type guestAccess struct {
-	Permission clickup.Permission `json:"permission" required:"" enum:"read,comment,edit,create" help:"What they may do; create is full access"`
+	Permission clickup.Permission `json:"permission" required:"" enum:"read,comment,edit,create" help:"create is full access"`
 }
 
 type guestTaskArgs struct {

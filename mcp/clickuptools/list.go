@@ -19,7 +19,7 @@ const listColumns = "id,name,task_count,status,due_date"
 // listHolder is where lists are. A folder wins over a space, since callers often give the folder's space too.
 type listHolder struct {
 	Folder folder `json:"folder_id"`
-	Space  space  `json:"space_id" help:"Or a space, outside its folders"`
+	Space  space  `json:"space_id" help:"Or a space, outside folders"`
 }
 
 func (h listHolder) location(ctx context.Context) (clickup.Location, error) {

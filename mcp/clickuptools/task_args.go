@@ -67,7 +67,7 @@ func (b *bound) Resolve(ctx context.Context, c *call) error {
 // fieldCondition is a filter on a custom field.
 type fieldCondition struct {
 	Field    string     `json:"field_id" required:"" help:"Name or id"`
-	Operator string     `json:"operator" help:"= != < <= > >= RANGE ANY ALL, IS [NOT] NULL"`
+	Operator string     `json:"operator" help:"Comparison sign, RANGE ANY ALL, IS [NOT] NULL"`
 	Value    tool.Value `json:"value" help:"Options by name"`
 }
 

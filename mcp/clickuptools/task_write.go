@@ -93,7 +93,7 @@ type taskChangeArgs struct {
 	Status       string           `json:"status" help:"One of its list's"`
 	Priority     *priority        `json:"priority" clear:"none"`
 	Description  *string          `json:"description" clear:"" file:"" help:"Markdown; replaces it all"`
-	Append       string           `json:"append_description" file:"" help:"Markdown to add at the end"`
+	Append       string           `json:"append_description" file:"" help:"Markdown to append"`
 	Type         taskType         `json:"type"`
 	AddAssignees assignees        `json:"add_assignees" cli:"add-assignee"`
 	RemAssignees assignees        `json:"rem_assignees" cli:"rem-assignee" help:"Whom to unassign"`

@@ -52,7 +52,7 @@ func templatePage(workspaceID string, list func(context.Context, string) ([]clic
 }
 
 type templateUse struct {
-	Template string `json:"template_id" required:"" cli:"<TEMPLATE_ID>" help:"Template name or id"`
+	Template string `json:"template_id" required:"" cli:"<TEMPLATE_ID>" help:"Name or id"`
 	Name     string `json:"name" required:"" help:"Name for the new one"`
 }
 

@@ -76,7 +76,7 @@ var timeGet = def[timeEntryArgs]{
 	Name: "clickup_time_get", Group: "time", Class: tool.Read,
 	Description:    "Get one time entry, by an id from time_list.",
 	Columns:        endedTimeColumns + ",user?,description?,tags?",
-	CommandColumns: timeColumns + ",end?,user?,description?,tags?",
+	CommandColumns: "id,task,duration,start,billable,end?,user?,description?,tags?,time,running?",
 	Run: func(ctx context.Context, c *call, a timeEntryArgs) (tool.Result, error) {
 		entry, err := c.TimeEntries.Get(ctx, a.Workspace.ID, a.ID, clickup.TimeEntryOptions{})
 		return rowsBy(c.timeRow(ctx), entry), err
@@ -174,11 +174,16 @@ var timeStop = def[inWorkspace]{
 	},
 }
 
-var timeHistory = def[timeEntryArgs]{
+type timeHistoryArgs struct {
+	timeEntryArgs
+	tool.LongText
+}
+
+var timeHistory = def[timeHistoryArgs]{
 	Name: "clickup_time_history", Group: "time", Class: tool.Read,
 	Description:    "List the edits to a time entry: what changed, and when.",
 	CommandColumns: "id,date,field,before,after",
-	Run: func(ctx context.Context, c *call, a timeEntryArgs) (tool.Result, error) {
+	Run: func(ctx context.Context, c *call, a timeHistoryArgs) (tool.Result, error) {
 		changes, err := c.TimeEntries.History(ctx, a.Workspace.ID, a.ID)
 		if tool.IsCommand(ctx) {
 			return many(changes, err)

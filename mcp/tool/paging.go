@@ -25,14 +25,14 @@ type PagePaging struct {
 
 // CursorPaging is [Paging] for a cursor.
 type CursorPaging struct {
-	Cursor *string `json:"cursor" help:"An earlier next_cursor"`
+	Cursor *string `json:"cursor" help:"Last next_cursor"`
 	Paging
 }
 
 // StartIDPaging is [Paging] that continues from an item's time and id.
 type StartIDPaging struct {
-	Start   int64  `json:"start" help:"An earlier next_start"`
-	StartID string `json:"start_id" cli:"start-id" help:"An earlier next_start_id"`
+	Start   int64  `json:"start" help:"Last next_start"`
+	StartID string `json:"start_id" cli:"start-id" help:"Last next_start_id"`
 	Paging
 }
 

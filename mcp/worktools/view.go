@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	taskColumns   = "key,title,state,priority,assignees,placeholders?,labels?,type?,estimate?,start?,due?,parent?"
+	taskColumns   = "key,title,state,priority,assignees,placeholders?,labels?,type?,estimate?,due?,start?,parent?"
 	detailColumns = taskColumns + ",creator?,answers?,open_question?,sent_back?,description?,custom_fields?,checklists?,attachments?," +
 		"parent_title?,parent_description?,subtasks?,blockers?,comments?"
 )

@@ -182,11 +182,11 @@ func TestAGroupsWholeNameOutranksAPartOfAPersons(t *testing.T) {
 	u.clickup.AddMember("Backend Bot", "bot@example.com")
 	assignees := func(key string) string { return u.row("task", "get", key)["assignees"] }
 	create := func(assignee string) string {
-		return u.row("work", "create-task", "--list", "Sprint 12", "--title", "Patch", "--assignee", assignee)["key"]
+		return u.row("work", "create-task", "--list", "Sprint 12", "--title", "Patch", "--assignee", assignee, "--fields", "id")["id"]
 	}
 	groups, bots := create("backend"), create("Backe")
 	assert.Equal(t, []string{"Backend", "Backend Bot"}, []string{assignees(groups), assignees(bots)})
-	assert.Equal(t, groups, u.row("work", "list-tasks", "--assignee", "Backend")["key"])
+	assert.Equal(t, groups, u.row("work", "list-tasks", "--assignee", "Backend", "--fields", "id")["id"])
 
 	u.run("work", "update-task", bots, "--remove-assignee", "Backend")
 	u.run("work", "update-tasks", groups, bots, "--remove-assignee", "Backend")

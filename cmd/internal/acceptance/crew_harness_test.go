@@ -13,6 +13,16 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
+// onEveryStore is [onBothBackends], and the board on PostgreSQL too.
+func onEveryStore(t *testing.T, test func(*testing.T, crew)) {
+	onBothBackends(t, test)
+	t.Run("postgres", func(t *testing.T) {
+		t.Parallel()
+		location, _ := emptyPostgres(t)
+		test(t, boardCrewOf(newUser(t).with("CLICKUP_DB="+location)))
+	})
+}
+
 // withProgram returns the same crew, whose commands find the built program, and share the directory $SHARED.
 func (c crew) withProgram() crew {
 	program, err := build()

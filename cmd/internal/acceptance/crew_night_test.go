@@ -61,7 +61,7 @@ func TestTwoRunnersFinishAPlanWhateverTheAgentDoes(t *testing.T) {
 	if testing.Short() {
 		t.Skip("takes half a minute")
 	}
-	onBothBackends(t, func(t *testing.T, c crew) {
+	onEveryStore(t, func(t *testing.T, c crew) {
 		c = c.withProgram()
 		c.clickup.SetRateLimit(100_000)
 		c.configure("queue.backoff = 0\nqueue.max_attempts = 10") // on a loaded machine, honest work may meet the silence limit too

@@ -39,7 +39,7 @@ func TestACommandReachesTheRunsBoardOrFailsClearly(t *testing.T) {
 }
 
 func TestACommandHasOnlyTheWorkToolsOfItsListWhileItHoldsTheClaim(t *testing.T) {
-	onBothBackends(t, func(t *testing.T, c crew) {
+	onEveryStore(t, func(t *testing.T, c crew) {
 		key := c.work().add("Mine", nil)
 		elsewhere := c.work().add("Not mine", args{"list": "Agent queue"})
 		output, stop := c.inBackground(runScript(`env | grep ^CLICKUP_RUN_ > access; echo ready; exec sleep 600`)...)
@@ -54,11 +54,13 @@ func TestACommandHasOnlyTheWorkToolsOfItsListWhileItHoldsTheClaim(t *testing.T) 
 		inside.fails(3, "work", "get-task", elsewhere)
 		for _, command := range [][]string{
 			{"work", "answer", key, "--text", "yes"}, {"work", "approve", key}, {"work", "requeue", key}, {"work", "resume", "--list", "Jobs"},
-			{"work", "run", "--list", "Jobs", "--", "true"}, {"board", "export"}, {"token", "create", "--name", "mine"}, {"task", "get", key},
+			{"work", "run", "--list", "Jobs", "--", "true"}, {"board", "export"}, {"token", "create", "--name", "mine"},
+			{"work", "send-back", key, "--text", "no"}, {"work", "stop", key}, {"work", "pause", "--list", "Jobs"}, {"console"}, {"setup"},
 		} {
 			require.Contains(t, inside.fails(1, command...), "is refused inside `work run`")
 		}
-		require.Contains(t, inside.fails(1, "mcp", "serve", "--toolset", "api"), "only the run's work tools")
+		require.Contains(t, inside.fails(1, "mcp", "serve", "--http", "127.0.0.1:0"), "only on stdio")
+		require.Contains(t, inside.fails(1, "work", "log", key), "opens the board itself")
 
 		inside.run("work", "complete-task", key, "--summary", "By myself.")
 		require.Contains(t, inside.fails(1, "work", "get-task", key), "ended with its claim")
@@ -66,7 +68,7 @@ func TestACommandHasOnlyTheWorkToolsOfItsListWhileItHoldsTheClaim(t *testing.T) 
 }
 
 func TestATaskThatItsCommandEndedIsLeftAsItIs(t *testing.T) {
-	onBothBackends(t, func(t *testing.T, c crew) {
+	onEveryStore(t, func(t *testing.T, c crew) {
 		c = c.withProgram()
 		c.configure("queue.max_attempts = 1\nlists.Jobs.complete_to = 'review'")
 		if c.onBoard {
@@ -97,7 +99,7 @@ func TestATaskThatItsCommandEndedIsLeftAsItIs(t *testing.T) {
 }
 
 func TestACommandHasNoWayRoundVerify(t *testing.T) {
-	onBothBackends(t, func(t *testing.T, c crew) {
+	onEveryStore(t, func(t *testing.T, c crew) {
 		c = c.withProgram()
 		c.configure(`queue.backoff = 0`)
 		key := c.work().add("Checked", nil)
@@ -126,7 +128,7 @@ func TestAVerifiedCommandCanUpdateInBulkButNotFinish(t *testing.T) {
 }
 
 func TestAPersonWatchesStopsPausesAndResumesARun(t *testing.T) {
-	onBothBackends(t, func(t *testing.T, c crew) {
+	onEveryStore(t, func(t *testing.T, c crew) {
 		stuck, next := c.work().add("Stuck", nil), c.work().add("Next up", nil)
 		require.Contains(t, c.fails(1, "work", "stop", stuck), "no runner is working on")
 		log, endLog := c.inBackground("work", "log", stuck, "--follow")
@@ -170,7 +172,7 @@ func TestAWatchOfAllListsSparesClickUpsRateLimit(t *testing.T) {
 }
 
 func TestAKilledRunnersCommandsStopAndARestartFreesItsClaims(t *testing.T) {
-	onBothBackends(t, func(t *testing.T, c crew) {
+	onEveryStore(t, func(t *testing.T, c crew) {
 		key := c.work().add("Long", nil)
 		alive := filepath.Join(t.TempDir(), "alive") // the command's descendants hold it open for as long as they live
 		require.NoError(t, syscall.Mkfifo(alive, 0o600))

@@ -22,8 +22,10 @@ type crew struct {
 	listID  string // on ClickUp
 }
 
-func crewOnBoard(t *testing.T) crew {
-	u := newUser(t).with("CLICKUP_TOKEN=", "CLICKUP_WORKSPACE=", "CLICKUP_TIMEZONE=UTC")
+func crewOnBoard(t *testing.T) crew { return boardCrewOf(newUser(t)) }
+
+func boardCrewOf(u *user) crew {
+	u = u.with("CLICKUP_TOKEN=", "CLICKUP_WORKSPACE=", "CLICKUP_TIMEZONE=UTC")
 	for _, command := range [][]string{
 		{"init", "--name", "Acme", "--owner", clickuptest.UserName, "--email", clickuptest.UserEmail},
 		{"member", "add", clickuptest.MemberName, "--email", clickuptest.MemberEmail},

@@ -24,6 +24,9 @@ var status = app.Command[struct{}]{
 			Database  string   `json:"database"`
 		}{app.Version(), append([]string{}, a.Config.Files...), mask(s.Token), s.Workspace, s.Backend, database(a)}
 
+		if a.InRun() {
+			a.Notef("Note: inside `work run`, the work tools reach the run's board whatever these settings say.")
+		}
 		source := func(flag, variable string) string {
 			switch {
 			case flag != "":

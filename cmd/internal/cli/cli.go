@@ -49,7 +49,7 @@ func run(ctx context.Context, a *app.App, args []string) error {
 		return err
 	}
 	selected, _ := commands.Selected(parsed)
-	if err := a.CheckInRun(selected); err != nil {
+	if err := a.CheckInRun(selected, args); err != nil {
 		return err
 	}
 	if strings.HasPrefix(selected.Name, "clickup_") && (strings.EqualFold(a.Flags.Backend, app.Board) || a.Flags.As != "") {

@@ -46,10 +46,13 @@ var serve = app.Command[serveArgs]{
 			a.Notef("Warning: --fields, --jq, --no-header and -q do not change what a server answers. Each reading tool takes fields.")
 		}
 		sets, err := chooseToolsets(a, args.Toolset)
+		if err == nil {
+			err = a.CheckServerInRun(sets.api, sets.work)
+		}
 		switch {
 		case err != nil:
-		case a.InRun() && (args.HTTP != nil || sets.api):
-			err = errors.New("inside `work run`, a server offers only the run's work tools, on stdio: give --toolset work, and no --http")
+		case a.InRun() && args.HTTP != nil:
+			err = errors.New("inside `work run`, a server is only on stdio: leave --http out")
 		case args.Mirror && !sets.api:
 			err = errors.New("--mirror serves clickup_search and the reports, which are in the api toolset: add --toolset api, or leave --mirror out")
 		case args.HTTP != nil:
@@ -121,7 +124,7 @@ func chooseToolsets(a *app.App, flag []string) (sets toolsets, _ error) {
 		}
 	}
 	if sets == (toolsets{}) {
-		sets.work = a.Settings.Backend == app.Board || a.InRun()
+		sets.work = a.Settings.Backend == app.Board || a.InRun() && !a.RunOffersAPI()
 		sets.api = !sets.work
 	}
 	switch {

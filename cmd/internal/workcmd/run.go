@@ -91,7 +91,7 @@ func (args runArgs) runner(a *app.App) (crew.Runner, error) {
 	runner := crew.Runner{
 		Request:  taskqueue.ClaimRequest{IncludeBacklog: args.IncludeBacklog, Agent: cmp.Or(args.Agent, args.With, "work run")},
 		Parallel: args.Parallel, Follow: args.Follow, Worktree: args.Worktree, Base: args.Base,
-		Command: args.Command, Dir: a.Dir, Env: append(childEnv(a), a.RunSettings()),
+		Command: args.Command, Dir: a.Dir, Env: childEnv(a),
 		Setup: text("--setup", args.Setup), Verify: text("--verify", args.Verify),
 		OnDone: text("--on-done", args.OnDone), Notify: text("--notify", args.Notify),
 		TimeLimit: limit("--time-limit", args.TimeLimit), SilenceLimit: limit("--silence-limit", args.SilenceLimit),
@@ -146,6 +146,11 @@ func runCrew(ctx context.Context, a *app.App, runner crew.Runner, session app.Wo
 	if err != nil {
 		return err
 	}
+	variables, err := a.RunVariables(ctx, runner.Verify != "")
+	if err != nil {
+		return err
+	}
+	runner.Env = append(runner.Env, variables...)
 	if runner.StateDir, err = stateDir(a); err != nil {
 		return err
 	}

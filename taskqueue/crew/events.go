@@ -2,11 +2,14 @@ package crew
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/clickcrew/clickcrew/taskqueue/crew/journal"
@@ -64,7 +67,13 @@ func (s *shift) emit(event Event) {
 	s.screen.tell(event)
 	if s.Notify != "" && event.Kind.notifies() {
 		s.notifier.enqueue(func() {
-			if err := s.notify(event); err != nil {
+			if s.notifier.hung && s.notifier.closing.Load() && event.Kind != EventEnded {
+				s.Logger.Warn("an event was not notified, since the command hangs and the run is over", "event", event.Kind, "task", event.Task)
+				return
+			}
+			err := s.notify(event)
+			s.notifier.hung = errors.Is(err, context.DeadlineExceeded)
+			if err != nil {
 				s.Logger.Warn("the notify command failed", "event", event.Kind, "error", err)
 			}
 		})
@@ -89,10 +98,10 @@ func (s *shift) notify(event Event) error {
 	if event.Attempt != nil {
 		cmd.Env = append(cmd.Env, taskVariables(*event.Attempt)...)
 	}
-	output := &tail{limit: commentBytes}
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(append(input, '\n')), output, output
+	stdout, stderr := &tail{limit: commentBytes}, &tail{limit: commentBytes}
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = bytes.NewReader(append(input, '\n')), stdout, stderr
 	if err := s.runProcess(ctx, cmd); err != nil {
-		return fmt.Errorf("%w: %s", err, output.end(commentBytes))
+		return fmt.Errorf("%w: %s", err, cmp.Or(stderr.end(commentBytes), stdout.end(commentBytes)))
 	}
 	return nil
 }
@@ -101,6 +110,9 @@ func (s *shift) notify(event Event) error {
 type notifier struct {
 	mu   sync.Mutex
 	last chan struct{} // closed when the last call has returned
+
+	hung    bool        // the last call ran out of time; only the calls use it
+	closing atomic.Bool // the run is waiting for the calls
 }
 
 func (n *notifier) enqueue(call func()) {
@@ -118,6 +130,7 @@ func (n *notifier) enqueue(call func()) {
 }
 
 func (n *notifier) wait() {
+	n.closing.Store(true)
 	done := make(chan struct{})
 	n.enqueue(func() { close(done) })
 	<-done

@@ -7,7 +7,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -58,6 +57,9 @@ func openRepository(ctx context.Context, r Runner) (*repository, error) {
 	if err := repo.chooseBase(ctx, r.Base); err != nil {
 		return nil, err
 	}
+	if taken := strings.TrimSuffix(branchPrefix, "/"); repo.succeeds(ctx, r.Dir, "show-ref", "--verify", "--quiet", "refs/heads/"+taken) {
+		return nil, taskqueue.Invalidf("git can make no branch %sKEY beside your branch %q: rename that", branchPrefix, taken)
+	}
 	if _, err := repo.git(ctx, r.Dir, "var", "GIT_COMMITTER_IDENT"); err != nil {
 		repo.settings = append(repo.settings, "-c", "user.name=Clickcrew", "-c", "user.email=crew@localhost")
 	}
@@ -101,12 +103,19 @@ func (r *repository) gitWithInput(ctx context.Context, dir, input string, args .
 	var stdout bytes.Buffer
 	stderr := &tail{limit: commentBytes}
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = dir, r.env, &stdout, stderr, DefaultGrace
+	if dir != r.dir {
+		// If a command has broken its worktree, git must not find a repository above it, which may be the user's.
+		cmd.Env = append(slices.Clone(r.env), "GIT_CEILING_DIRECTORIES="+filepath.Dir(dir))
+	}
 	if input != "" {
 		cmd.Stdin = strings.NewReader(input)
 	}
 	// After an interrupt git removes its lock files, as it could not after a kill.
-	cmd.Cancel = func() error { return cmd.Process.Signal(os.Interrupt) }
+	cmd.Cancel = func() error { return interrupt(cmd.Process) }
 	if err := cmd.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+		if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+			return "", fmt.Errorf("git %s was stopped, since it took too long: one of git's hooks may hang", args[0])
+		}
 		said := cmp.Or(stderr.end(commentBytes), clipStart(strings.TrimSpace(stdout.String()), commentBytes), err.Error())
 		return "", fmt.Errorf("git %s: %s", args[0], readable(said))
 	}
@@ -130,13 +139,23 @@ func (r *repository) exclusively(ctx context.Context, change func() error) error
 }
 
 // findBranch returns the ref of a task's branch: the local one, or else one that was fetched from a remote.
-// ClickUp may give a task its key only later, so the branch may be named from the id. It returns "" if there is none.
+// It returns "" if there is none.
 func (r *repository) findBranch(ctx context.Context, task taskqueue.TaskRef) (string, error) {
 	args := []string{"for-each-ref", "--count=1", "--format=%(refname)"} // refs/heads sorts first
-	for _, name := range []string{cmp.Or(task.Key, task.ID), task.ID} {
-		args = append(args, "refs/heads/"+branchPrefix+safeName(name), "refs/remotes/*/"+branchPrefix+safeName(name))
+	for _, name := range branchNames(task) {
+		args = append(args, "refs/heads/"+branchPrefix+name, "refs/remotes/*/"+branchPrefix+name)
 	}
 	return r.git(ctx, r.dir, args...)
+}
+
+// branchNames are what may follow [branchPrefix] for a task, since ClickUp may give it its key only later.
+func branchNames(task taskqueue.TaskRef) []string {
+	return slices.Compact([]string{safeName(cmp.Or(task.Key, task.ID)), safeName(task.ID)})
+}
+
+// taskLock is the file that an attempt keeps locked while it has a worktree. It is never removed.
+func (r *repository) taskLock(name string) string {
+	return filepath.Join(r.gitDir, "clickcrew", "tasks", name)
 }
 
 // safeName returns a key as it is if that is plain, and otherwise a name that is safe in a path, a ref and an argument.

@@ -161,6 +161,9 @@ func (j *Job) work(ctx context.Context) (summary string, err error) {
 	if err := j.runHook(ctx, journal.SetupStep, s.Setup, ""); err != nil {
 		return "", err
 	}
+	if j.ended().outcome != "" {
+		return "", nil // Setup has asked about the task, released it or completed it
+	}
 	if summary, err = j.runCommand(ctx); err != nil {
 		return "", err
 	}
@@ -194,7 +197,11 @@ func (j *Job) prepare(ctx context.Context) (err error) {
 	j.brief = newBrief(j.Claim)
 	j.brief.Verify, j.brief.HasTools, j.brief.LastFailure = s.Verify, s.Tools != nil, j.lastFailure(ctx)
 	if s.repo != nil {
-		if j.worktree, err = s.repo.checkOut(ctx, j.Claim.Task, s.predecessors(ctx, j.Claim.Task)); err != nil {
+		sources, err := j.sources(ctx)
+		if err == nil {
+			j.worktree, err = s.repo.checkOut(ctx, j.Claim.Task, sources)
+		}
+		if err != nil {
 			return fmt.Errorf("the worktree could not be set up: %w", err)
 		}
 		j.Dir, j.brief.Branch, j.brief.Conflicts, j.brief.Unmerged = j.worktree.workDir, j.worktree.branch, j.worktree.conflicts, j.worktree.unmerged

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os/exec"
 	"path/filepath"
 	"runtime"
@@ -25,6 +26,15 @@ func cannotStart(name string, cause error) error {
 // runProcess runs cmd until it exits, and leaves none of its descendants behind.
 // When ctx ends it stops them all, and returns the cause whatever the exit code.
 func (s *shift) runProcess(ctx context.Context, cmd *exec.Cmd) error {
+	var pipes []*pipe
+	for _, output := range []*io.Writer{&cmd.Stdout, &cmd.Stderr} {
+		p, err := newPipe(*output)
+		if err != nil {
+			return cannotStart(cmd.Args[0], err)
+		}
+		defer p.close()
+		pipes, *output = append(pipes, p), p.in
+	}
 	cmd.WaitDelay = s.Grace
 	tree, err := startTree(cmd, &s.watchdog)
 	if err != nil {
@@ -32,7 +42,7 @@ func (s *shift) runProcess(ctx context.Context, cmd *exec.Cmd) error {
 	}
 	defer tree.killAll()
 	exited := make(chan error, 1)
-	go func() { exited <- cmd.Wait() }()
+	go func() { exited <- s.await(cmd, pipes) }()
 	select {
 	case err := <-exited:
 		if errors.Is(err, exec.ErrWaitDelay) {
@@ -53,6 +63,23 @@ func (s *shift) runProcess(ctx context.Context, cmd *exec.Cmd) error {
 	tree.signal(syscall.SIGKILL)
 	<-exited
 	return cause
+}
+
+// await waits for cmd to exit, and for a while longer for any descendant that still has its output.
+func (s *shift) await(cmd *exec.Cmd, pipes []*pipe) error {
+	for _, p := range pipes {
+		_ = p.in.Close() // the command has its own
+	}
+	err := cmd.Wait()
+	timeUp := time.After(s.Grace)
+	for _, p := range pipes {
+		select {
+		case <-p.ended:
+		case <-timeUp:
+			return err
+		}
+	}
+	return err
 }
 
 // politeSignals come before SIGKILL. An agent CLI reports what it has spent only after SIGINT.

@@ -26,6 +26,9 @@ func shellCommand(script string) *exec.Cmd { return exec.Command("/bin/sh", "-c"
 // detach gives cmd a session of its own. It then has no terminal to fight over, and hears of Ctrl-C only from us.
 func detach(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
 
+// interrupt sends SIGINT to a detached process and its descendants.
+func interrupt(process *os.Process) error { return syscall.Kill(-process.Pid, syscall.SIGINT) }
+
 // tree is a command with its descendants: a process group.
 type tree struct {
 	group    int

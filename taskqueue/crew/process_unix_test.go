@@ -4,12 +4,14 @@ package crew_test
 
 import (
 	"context"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/clickcrew/clickcrew/taskqueue"
 	"github.com/clickcrew/clickcrew/taskqueue/crew"
 	"github.com/clickcrew/clickcrew/taskqueue/crew/journal"
 )
@@ -104,4 +106,36 @@ func TestALiveRunnersClaimIsNotFreed(t *testing.T) {
 		return "", err
 	}
 	require.Equal(t, []string{"DEV-1 completed"}, outcomes(s.run()))
+}
+
+// stalledWriter takes a while over each write, as a pager would.
+type stalledWriter struct{ pause time.Duration }
+
+func (w stalledWriter) Write(data []byte) (int, error) {
+	time.Sleep(w.pause)
+	return len(data), nil
+}
+
+func TestAStalledScreenLosesNoOutput(t *testing.T) {
+	s := newSite(t)
+	s.add("chatty")
+	s.Grace, s.Stdout = 10*time.Millisecond, stalledWriter{600 * time.Millisecond}
+	attempts := s.runScript(`echo first; sleep 0.1; echo last`)
+	require.Equal(t, "first\nlast\n", must(s.Journal.Output(t.Context(), attempts[0].ID, 0)).Text)
+}
+
+func TestATaskThatSetupEndedGetsNoCommand(t *testing.T) {
+	s := newSite(t)
+	s.add("unclear")
+	s.Tools, s.Setup = askingTools{s.board}, "true"
+	require.Equal(t, []string{"DEV-1 asked"}, outcomes(s.runScript(`touch ran`)))
+	require.NoFileExists(t, filepath.Join(s.Dir, "ran"))
+}
+
+// askingTools asks about the task on behalf of its first step.
+type askingTools struct{ board taskqueue.Board }
+
+func (a askingTools) Admit(ctx context.Context, _ string, job *crew.Job) (crew.Access, func(), error) {
+	_, _ = job.Guard(a.board).Ask(ctx, taskqueue.AskRequest{Task: job.Claim.Task.ID, Question: "Which?"}) // it fails for later steps
+	return crew.Access{}, func() {}, nil
 }

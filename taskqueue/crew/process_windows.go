@@ -26,6 +26,9 @@ func detach(cmd *exec.Cmd) {
 	cmd.SysProcAttr.CreationFlags |= windows.CREATE_NEW_PROCESS_GROUP
 }
 
+// interrupt ends a process, as Windows has no polite signals.
+func interrupt(process *os.Process) error { return process.Kill() }
+
 // tree is a command with its descendants: a job, which ends them all when it is closed, as by the end of this process.
 type tree struct {
 	job     windows.Handle

@@ -3,7 +3,9 @@ package crew
 import (
 	_ "embed"
 	"encoding/json"
+	"errors"
 	"fmt"
+	"maps"
 	"strings"
 	"text/template"
 	"unicode/utf8"
@@ -137,12 +139,18 @@ func (s *shift) briefJSON(brief Brief, summary string) (string, error) {
 	if err != nil || string(more) == "{}" {
 		return string(task) + "\n", err
 	}
-	var both map[string]json.RawMessage
-	for _, object := range [][]byte{task, more} {
-		if err := json.Unmarshal(object, &both); err != nil {
-			return "", fmt.Errorf("the task's JSON: %w", err)
-		}
+	// The task's own keys keep their order, and the rest follow.
+	var own, added map[string]json.RawMessage
+	if err := errors.Join(json.Unmarshal(task, &own), json.Unmarshal(more, &added)); err != nil {
+		return "", fmt.Errorf("the task's JSON: %w", err)
 	}
-	task, err = json.Marshal(both)
-	return string(task) + "\n", err
+	maps.DeleteFunc(added, func(key string, _ json.RawMessage) bool { return own[key] != nil })
+	more, err = json.Marshal(added)
+	switch {
+	case len(added) == 0:
+		return string(task) + "\n", err
+	case len(own) == 0:
+		return string(more) + "\n", err
+	}
+	return strings.TrimSuffix(strings.TrimSpace(string(task)), "}") + "," + string(more[1:]) + "\n", err
 }

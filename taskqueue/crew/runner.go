@@ -27,7 +27,7 @@ const ExitLimited = 75
 // Runner works through a list. Board, Journal, Request.ListID, StateDir and one of Command, Agent and Func are required.
 type Runner struct {
 	// Board hands out the tasks. As a [taskqueue.Monitor] it also tells which are parked,
-	// and as [taskqueue.Tasks] what a subtask's ancestors waited for.
+	// and as [taskqueue.Tasks] what the tasks before a task waited for.
 	Board   taskqueue.Claimer
 	Journal journal.Store
 	Request taskqueue.ClaimRequest

@@ -27,8 +27,8 @@ type worktree struct {
 	unmerged  []string // the sources that wait for that
 }
 
-// checkOut returns a task's worktree as its last attempt left it, or a new one, with its predecessors' branches merged in.
-func (r *repository) checkOut(ctx context.Context, task taskqueue.Task, predecessors []taskqueue.TaskRef) (_ *worktree, err error) {
+// checkOut returns a task's worktree as its last attempt left it, or a new one, with the refs in sources merged in.
+func (r *repository) checkOut(ctx context.Context, task taskqueue.Task, sources []string) (_ *worktree, err error) {
 	existing, err := r.findBranch(ctx, task.Ref())
 	if err != nil {
 		return nil, err
@@ -37,18 +37,18 @@ func (r *repository) checkOut(ctx context.Context, task taskqueue.Task, predeces
 	if existing != "" {
 		name = path.Base(existing)
 	}
-	w := &worktree{repo: r, branch: branchPrefix + name, dir: filepath.Join(r.root, name)}
-	if w.lock, err = waitForLock(ctx, filepath.Join(r.gitDir, "clickcrew", "tasks", name)); err != nil {
+	w := &worktree{repo: r, branch: branchPrefix + name, dir: filepath.Join(r.root, name), sources: sources}
+	if w.lock, err = waitForLock(ctx, r.taskLock(name)); err != nil {
 		return nil, err
 	}
-	if err := w.setUp(ctx, existing, predecessors); err != nil {
+	if err := w.setUp(ctx, existing); err != nil {
 		w.unlock()
 		return nil, err
 	}
 	return w, nil
 }
 
-func (w *worktree) setUp(ctx context.Context, existing string, predecessors []taskqueue.TaskRef) error {
+func (w *worktree) setUp(ctx context.Context, existing string) error {
 	r := w.repo
 	var reused bool
 	err := r.exclusively(ctx, func() (err error) {
@@ -60,15 +60,6 @@ func (w *worktree) setUp(ctx context.Context, existing string, predecessors []ta
 	}
 	if err != nil {
 		return err
-	}
-	for _, task := range predecessors {
-		ref, err := r.findBranch(ctx, task)
-		if err != nil {
-			return err
-		}
-		if ref != "" && !slices.Contains(w.sources, ref) { // a task that a person did has no branch
-			w.sources = append(w.sources, ref)
-		}
 	}
 	if err := w.merge(ctx); err != nil {
 		return err
@@ -100,12 +91,13 @@ func (w *worktree) findOrAdd(ctx context.Context, existing string) (reused bool,
 			}
 			continue
 		}
-		if _, err := os.Stat(dir); !errors.Is(err, os.ErrNotExist) {
+		halfMade := slices.Contains(lines, "locked initializing")
+		if _, err := os.Stat(dir); !halfMade && !errors.Is(err, os.ErrNotExist) {
 			w.dir = dir
 			return true, err
 		}
-		// Someone has deleted the directory, and git still lists it.
-		if _, err := r.git(ctx, r.dir, "worktree", "remove", "--force", dir); err != nil {
+		// Someone has deleted the directory, or git was killed as it filled it, and a commit would delete the other files.
+		if _, err := r.git(ctx, r.dir, "worktree", "remove", "--force", "--force", dir); err != nil {
 			return false, err
 		}
 	}
@@ -137,6 +129,9 @@ func (w *worktree) resume(ctx context.Context) error {
 func (w *worktree) returnToBranch(ctx context.Context) error {
 	if head, _ := w.git(ctx, "symbolic-ref", "--quiet", "HEAD"); head == "refs/heads/"+w.branch {
 		return nil
+	}
+	if _, err := w.git(ctx, "rev-parse", "--git-dir"); err != nil {
+		return fmt.Errorf("%s is no longer a worktree, so save what you need from it and delete it: %w", w.dir, err)
 	}
 	if !w.contains(ctx, "refs/heads/"+w.branch) {
 		return fmt.Errorf("the command left the branch %s: stay on it", w.branch)

@@ -4,47 +4,22 @@ import (
 	"bufio"
 	"context"
 	"fmt"
+	"io"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/clickcrew/clickcrew/taskqueue"
 )
 
-// predecessors returns the done tasks whose work a task builds on: its blockers, its subtasks, and its ancestors' blockers.
-// A cancelled task's work was not wanted.
-func (s *shift) predecessors(ctx context.Context, task taskqueue.Task) []taskqueue.TaskRef {
-	if task.Detail == nil {
-		return nil
-	}
-	all := slices.Concat(task.Detail.Blockers, task.Detail.Subtasks)
-	tasks, canRead := s.Board.(taskqueue.Tasks)
-	seen := map[string]bool{}
-	for canRead && task.Detail != nil && task.Detail.Parent != nil && !seen[task.ID] {
-		seen[task.ID] = true
-		parent := task.Detail.Parent.ID
-		err := whenNotBusy(ctx, func() (err error) {
-			task, err = tasks.Task(ctx, parent)
-			return err
-		})
-		if err != nil {
-			s.Logger.WarnContext(ctx, "the branches that a parent waited for are not merged", "parent", parent, "error", err)
-			break
-		}
-		if task.Detail != nil {
-			all = append(all, task.Detail.Blockers...)
-		}
-	}
-	return slices.DeleteFunc(all, func(ref taskqueue.TaskRef) bool { return ref.State.Category != taskqueue.Done })
-}
-
 // merge takes in each source that merges cleanly, and then leaves the first of the others under way, for the command to resolve.
-// It merges nothing into uncommitted work, since undoing a merge could lose that.
+// Uncommitted work is committed first, since undoing a merge could lose it. If a hook refuses that, nothing is merged yet.
 func (w *worktree) merge(ctx context.Context) (err error) {
-	w.conflicts = nil
-	waiting := slices.DeleteFunc(slices.Clone(w.sources), func(ref string) bool { return w.contains(ctx, ref) })
+	// Git forgets a conflict that an earlier attempt has staged or committed, markers and all.
+	w.conflicts = w.stillMarked(w.notedConflicts())
+	waiting := w.lackedSources(ctx)
 	defer func() {
+		w.noteConflicts()
 		w.unmerged = nil
 		for _, ref := range waiting {
 			w.unmerged = append(w.unmerged, shortRef(ref))
@@ -57,11 +32,15 @@ func (w *worktree) merge(ctx context.Context) (err error) {
 		waiting = slices.DeleteFunc(waiting, func(ref string) bool {
 			return w.repo.succeeds(ctx, w.dir, "merge-base", "--is-ancestor", ref, "MERGE_HEAD")
 		})
-		w.conflicts, err = w.conflictedFiles(ctx)
+		known, err := w.conflictedFiles(ctx)
+		w.conflicts = slices.Compact(slices.Sorted(slices.Values(append(known, w.conflicts...))))
 		return err
 	}
-	if dirty, err := w.isDirty(ctx); dirty || err != nil {
-		return err
+	if len(w.conflicts) > 0 {
+		return nil
+	}
+	if w.commitAll(ctx, "Keep the unfinished work on "+w.branch) != nil {
+		return ctx.Err()
 	}
 	var conflicting []string
 	for _, ref := range waiting {
@@ -102,7 +81,31 @@ func (w *worktree) isMerging(ctx context.Context) bool {
 
 func (w *worktree) conflictedFiles(ctx context.Context) ([]string, error) {
 	names, err := w.git(ctx, "diff", "--name-only", "--diff-filter=U", "-z")
-	return strings.FieldsFunc(names, func(r rune) bool { return r == 0 }), err
+	return splitNames(names), err
+}
+
+func splitNames(names string) []string {
+	return strings.FieldsFunc(names, func(r rune) bool { return r == 0 })
+}
+
+// noteConflicts keeps the names of the files with conflicts, in the lock's file, for the next attempt.
+func (w *worktree) noteConflicts() {
+	_ = w.lock.Truncate(0) // without the note, the next attempt knows what git knows
+	_, _ = w.lock.WriteAt([]byte(strings.Join(w.conflicts, "\x00")), 0)
+}
+
+func (w *worktree) notedConflicts() []string {
+	names, _ := io.ReadAll(io.NewSectionReader(w.lock, 0, math.MaxInt64))
+	return splitNames(string(names))
+}
+
+func (w *worktree) stillMarked(names []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool { return !hasConflictMarker(filepath.Join(w.dir, name)) })
+}
+
+// lackedSources returns those that are not in the branch.
+func (w *worktree) lackedSources(ctx context.Context) []string {
+	return slices.DeleteFunc(slices.Clone(w.sources), func(ref string) bool { return w.contains(ctx, ref) })
 }
 
 // finishMerging runs after the command. It fails unless the branch then holds all of its sources, with their conflicts resolved.
@@ -110,11 +113,10 @@ func (w *worktree) finishMerging(ctx context.Context) error {
 	if err := w.returnToBranch(ctx); err != nil {
 		return err
 	}
-	if len(w.conflicts) == 0 && len(w.unmerged) == 0 {
+	if len(w.conflicts) == 0 && len(w.lackedSources(ctx)) == 0 { // the command may have reset the branch
 		return nil
 	}
-	unresolved := slices.DeleteFunc(slices.Clone(w.conflicts), func(name string) bool { return !hasConflictMarker(filepath.Join(w.dir, name)) })
-	if len(unresolved) > 0 {
+	if unresolved := w.stillMarked(w.conflicts); len(unresolved) > 0 {
 		return fmt.Errorf("the merge conflicts are not resolved in: %s", strings.Join(unresolved, ", "))
 	}
 	if err := w.commitAll(ctx, "Merge the work that "+w.branch+" builds on"); err != nil {

@@ -118,3 +118,32 @@ func TestWorktreesNeedARepositoryAndABase(t *testing.T) {
 	_, err = s.Run(t.Context())
 	require.ErrorContains(t, err, "need a git repository")
 }
+
+func TestABranchNamedCrewIsRefusedAtTheStart(t *testing.T) {
+	s := newRepository(t)
+	s.sh(`git branch crew`)
+	s.Command = []string{"true"}
+	_, err := s.Run(t.Context())
+	require.ErrorContains(t, err, `your branch "crew": rename that`)
+}
+
+func TestABrokenWorktreeNeverLeadsGitToARepositoryAboveIt(t *testing.T) {
+	s := newRepository(t)
+	s.add("breaks it")
+	s.StateDir = filepath.Join(s.Dir, "state")
+	s.sh(`echo state > .git/info/exclude; echo mine > shared`)
+	before := s.sh(`git status --short --branch; git log --oneline`)
+	attempts := s.runScript(`rm .git; touch work`)
+	require.Contains(t, attempts[0].Detail, "is no longer a worktree")
+	require.Equal(t, before, s.sh(`git status --short --branch; git log --oneline`))
+}
+
+func TestAHalfMadeWorktreeIsMadeAgain(t *testing.T) {
+	s := newRepository(t)
+	task := s.add("interrupted")
+	s.runScript(`false`)
+	s.sh(`rm '` + s.worktrees()[0] + `/shared' .git/worktrees/DEV-1/index; printf initializing > .git/worktrees/DEV-1/locked`)
+	must(s.board.Requeue(t.Context(), task))
+	s.runScript(`touch work`)
+	require.Equal(t, "shared\nwork\n", s.sh(`git ls-tree --name-only crew/DEV-1`))
+}

@@ -72,3 +72,12 @@ func TestARunThatIsNotOnClickUpDoesNotReachItInSilence(t *testing.T) {
 	require.Contains(t, got.stderr, "is a demo")
 	require.Empty(t, c.writes())
 }
+
+func TestAScriptInARunCanReadTheBoardThatItsSettingsName(t *testing.T) {
+	t.Parallel()
+	c := crewOnBoard(t).withProgram()
+	key := c.work().add("Mine", nil)
+	table := c.run(runScript(`clickup-cli board activity "$CLICKUP_TASK_KEY" > activity`, "--output", "csv")...)
+	require.Equal(t, "key,title,attempt,outcome\n"+key+",Mine,1,completed\n", table)
+	require.Contains(t, c.fileText("activity"), "Alex Rivera")
+}

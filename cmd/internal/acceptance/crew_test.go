@@ -112,6 +112,7 @@ func TestACommandHasNoWayRoundVerify(t *testing.T) {
 		require.Equal(t, []string{"failed", "completed"}, c.outcomes(key))
 		require.Equal(t, []string{"failed", "passed", "Try 2."}, []string{attempts[0].Verify, attempts[1].Verify, attempts[1].Detail})
 		require.Contains(t, c.fileText("input-2"), `"last_failure":"verify failed: exit status 1\n\n3 tests fail"`)
+		require.Regexp(t, `^\{"id":.*\}\n$`, c.fileText("input-2"), "the task's own keys come first")
 		require.Equal(t, 2, strings.Count(c.fileText("refused"), "this run verifies each task"))
 		require.NotContains(t, c.work().get(key).commentText(), "Try 1.")
 	})

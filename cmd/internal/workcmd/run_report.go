@@ -100,9 +100,8 @@ func (r *runReport) finish(ctx context.Context, board taskqueue.Monitor, list ta
 		err = errors.New("interrupted: the tasks that were running are back in the queue")
 	}
 	rows := each.Of(attempts, func(a journal.Attempt) attemptRow { return viewAttempt(a, r.zone) })
-	const extras = "verify?,branch?,tokens?,cost?"
 	if forPeople(r.a) && len(rows) > 0 {
-		r.notef("\n%s", table(rows, app.TerminalWidth(r.a.Stderr), "key,title,attempt,outcome,took,"+extras))
+		r.notef("\n%s", table(rows, app.TerminalWidth(r.a.Stderr), "key,title,attempt,outcome,took,verify?,branch?,tokens?,cost?"))
 	}
 	r.notef("%s", r.tally)
 	if err == nil {
@@ -113,7 +112,7 @@ func (r *runReport) finish(ctx context.Context, board taskqueue.Monitor, list ta
 	}
 	err = cmp.Or(err, failureOf(attempts))
 	if !forPeople(r.a) {
-		if failure := printRows(context.WithoutCancel(ctx), r.a, rows, strings.Split("key,title,attempt,outcome,"+extras, ",")...); failure != nil {
+		if failure := printRows(context.WithoutCancel(ctx), r.a, rows, "key", "title", "attempt", "outcome"); failure != nil {
 			// It is not wrapped, since other commands take a closed pipe for a quiet end.
 			err = cmp.Or(err, errors.New("the run's results cannot be written: "+failure.Error()))
 		}

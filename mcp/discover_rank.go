@@ -78,16 +78,18 @@ func (x *index) search(query string, most int) []int {
 	said := splitWords(query)
 	said = said[:min(len(said), maxQueryWords)]
 	words := slices.Compact(slices.Sorted(slices.Values(append(stems(strings.Join(said, " ")), x.compounds(said)...))))
-	if !x.covers(words) {
+	opening := x.opening(said)
+	if !x.covers(words, opening, properNames(query)) {
 		return nil
 	}
-	class := x.classMeant(said)
+	class := x.classMeant(said, opening)
+	meanings := x.meanings(words, class)
 	scores := make([]float64, len(x.tools))
 	var found []int
 	for i, t := range x.tools {
 		for _, word := range words {
 			best := x.score(word, i)
-			for _, synonym := range x.synonyms[word] {
+			for _, synonym := range meanings[word] {
 				best = max(best, synonymWeight*x.score(synonym, i))
 			}
 			scores[i] += best
@@ -95,7 +97,7 @@ func (x *index) search(query string, most int) []int {
 		if scores[i] == 0 {
 			continue
 		}
-		scores[i] *= strangeName + (1-strangeName)*x.shareOfName(words, i)
+		scores[i] *= strangeName + (1-strangeName)*x.shareOfName(meanings, i)
 		if class != "" && t.Class != class {
 			scores[i] *= wrongClass
 		}
@@ -105,12 +107,29 @@ func (x *index) search(query string, most int) []int {
 	return found[:min(len(found), most)]
 }
 
-// covers reports whether a query is about something that the tools have. A common verb, or a stray word in a
-// description, is not enough: "send an invoice" and "order a pizza" must find nothing.
-func (x *index) covers(words []string) bool {
-	common := stems(verbs + " " + questionWords)
-	subjects, known := 0, 0
+// meanings returns each word's synonyms, less the verbs that do not suit the request's class.
+// In a question, "file" does not mean create, nor "assigned" update.
+func (x *index) meanings(words []string, class tool.Class) map[string][]string {
+	meanings := map[string][]string{}
 	for _, word := range words {
+		meanings[word] = slices.DeleteFunc(slices.Clone(x.synonyms[word]), func(synonym string) bool {
+			asks, isVerb := verbClass(synonym)
+			return isVerb && class != "" && asks != class
+		})
+	}
+	return meanings
+}
+
+// covers reports whether a query is about something that the tools have. A common verb, or a stray word in a
+// description, is not enough: "send an invoice" and "order a pizza" must find nothing. People's names count neither way.
+func (x *index) covers(words, opening, properNames []string) bool {
+	common := stems(verbs + " " + questionWords)
+	known, unknown, named := 0, 0, 0
+	for _, word := range words {
+		isGroup := func(t tool.Tool) bool { return stem(t.Group) == word }
+		if !slices.Contains(opening, word) && slices.ContainsFunc(x.tools, isGroup) { // as "list" is in "rename the list"
+			return true
+		}
 		if slices.Contains(common, word) {
 			continue
 		}
@@ -120,11 +139,16 @@ func (x *index) covers(words []string) bool {
 		if inAName(word) || slices.ContainsFunc(x.synonyms[word], inAName) {
 			return true
 		}
-		if subjects++; x.weights[word] != nil || x.synonyms[word] != nil {
+		switch {
+		case x.weights[word] != nil || x.synonyms[word] != nil:
 			known++
+		case slices.Contains(properNames, word):
+			named++
+		default:
+			unknown++
 		}
 	}
-	return subjects == 0 || 2*known > subjects
+	return known > unknown || unknown+named == 0
 }
 
 func (x *index) score(word string, i int) float64 {
@@ -147,18 +171,29 @@ func (x *index) compounds(said []string) (found []string) {
 
 // shareOfName is how much of a tool's name the words account for. It puts
 // task_update before task_set_estimate when nothing speaks of an estimate.
-func (x *index) shareOfName(words []string, i int) float64 {
+func (x *index) shareOfName(meanings map[string][]string, i int) float64 {
 	covered := 0
 	for _, part := range x.names[i] {
-		if slices.ContainsFunc(words, func(word string) bool { return word == part || slices.Contains(x.synonyms[word], part) }) {
-			covered++
+		for word, synonyms := range meanings {
+			if word == part || slices.Contains(synonyms, part) {
+				covered++
+				break
+			}
 		}
 	}
 	return float64(covered) / float64(max(1, len(x.names[i])))
 }
 
+// opening returns the stems of the word or two with which the request itself begins.
+func (x *index) opening(said []string) []string {
+	if said = withoutCourtesy(said); len(said) == 0 {
+		return nil
+	}
+	return append(x.compounds(said[:min(2, len(said))]), stem(said[0]))
+}
+
 // classMeant goes by how a request opens: a question reads, and an order says what it does. It is "" when unsure.
-func (x *index) classMeant(said []string) tool.Class {
+func (x *index) classMeant(said, opening []string) tool.Class {
 	said = withoutCourtesy(said)
 	switch {
 	case len(said) == 0:
@@ -168,7 +203,6 @@ func (x *index) classMeant(said []string) tool.Class {
 	case x.isName(said):
 		return ""
 	}
-	opening := append(x.compounds(said[:min(2, len(said))]), stem(said[0]))
 	for _, word := range opening {
 		for _, meaning := range append([]string{word}, x.synonyms[word]...) {
 			if class, ok := verbClass(meaning); ok {

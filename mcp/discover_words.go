@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/clickcrew/clickcrew/mcp/tool"
 )
@@ -20,12 +21,13 @@ const (
 const verbs = `
 list: show all which what see display browse enumerate
 get: show read detail fetch see look display info inspect
-search: find look query filter locate
+search: find look query filter locate which all
 update: change edit modify rename set mark make adjust fix correct alter rewrite reword
 create: add new make start setup open file raise write draft build register define leave post log
 add: create put attach append insert include
 delete: remove erase drop trash destroy discard purge wipe getrid cancel scrap
 remove: delete drop takeoff detach kick revoke clear getrid
+set: fill enter
 unset: clear blank empty reset
 unshare: revoke
 send: post write say tell announce announcement ping
@@ -35,7 +37,7 @@ merge: combine
 start: begin
 stop: end pause halt
 upload: attach
-share: give grant access
+share: give grant access allow
 `
 
 // readSynonyms returns, for the stem of each word that people use, the stems that tools use for it.
@@ -71,9 +73,22 @@ func verbClass(verb string) (tool.Class, bool) {
 	return "", false
 }
 
+// properNames returns the stems of the words, after the first, that begin with a capital.
+func properNames(text string) (names []string) {
+	for i, word := range strings.Fields(text) {
+		if first, _ := utf8.DecodeRuneInString(word); i > 0 && unicode.IsUpper(first) {
+			names = append(names, stems(word)...)
+		}
+	}
+	return names
+}
+
 // withoutCourtesy drops what comes before the request itself: "could you please", "I'd like to", "how do I".
 func withoutCourtesy(said []string) []string {
 	if len(said) > 2 && said[0] == "how" && (said[1] == "to" || said[2] == "i") {
+		said = said[2:]
+	}
+	if len(said) > 1 && said[0] == "i" && among(questionWords, said[1]) { // "I am done" is no question
 		said = said[2:]
 	}
 	for len(said) > 0 && among(courtesyWords, said[0]) {
@@ -111,7 +126,7 @@ func stem(word string) string {
 	cut("s")
 	cut("ing", "ed")
 	cut("ie", "e", "y", "i", "s")
-	if n := len(word); n > 3 && word[n-1] == word[n-2] {
+	if n := len(word); n > 3 && word[n-1] == word[n-2] && (n > 4 || word[n-1] != 'l') { // "fill" is not "file"
 		word = word[:n-1]
 	}
 	return word

@@ -51,6 +51,12 @@ func TestFindToolsRanksTheRightToolInItsFirstThree(t *testing.T) {
 	require.LessOrEqual(t, len(missed), 5, strings.Join(missed, "\n"))
 }
 
+func TestFindToolsOnMoreRequests(t *testing.T) {
+	t.Parallel()
+	missed := missedRequests(t, "requests-more.txt", 86)
+	require.LessOrEqual(t, len(missed), 12, strings.Join(missed, "\n"))
+}
+
 // Tuning on these would spend them, so a failure does not name the misses.
 func TestFindToolsOnRequestsThatItWasNotTunedOn(t *testing.T) {
 	t.Parallel()

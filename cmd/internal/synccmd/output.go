@@ -97,13 +97,15 @@ func noteRebuilt(ctx context.Context, s mirror.Status) {
 
 // showProgress draws a bar at a terminal. Elsewhere, as in a log, it writes a line now and then.
 func showProgress(ctx context.Context, a *app.App) func(mirror.Progress) {
-	const linesEvery = 10 * time.Second
-	terminal, lastLine := app.TerminalWidth(a.Stderr) > 0, time.Now()
+	const drawsEvery, linesEvery = 100 * time.Millisecond, 10 * time.Second
+	terminal, last := app.TerminalWidth(a.Stderr) > 0, time.Now()
 	return func(p mirror.Progress) {
-		if terminal {
+		switch since := time.Since(last); {
+		case terminal && (since >= drawsEvery || p.Done == 0 || p.Waiting > 0):
+			last = time.Now()
 			tool.Progressf(ctx, "%s", progressLine(p))
-		} else if !a.Flags.Quiet && time.Since(lastLine) >= linesEvery {
-			lastLine = time.Now()
+		case !terminal && since >= linesEvery && !a.Flags.Quiet:
+			last = time.Now()
 			a.Notef("%s", progressLine(p))
 		}
 	}

@@ -56,6 +56,8 @@ for (const backend of ["clickup", "board"]) {
     await look("tokens");
     await follow("Now");
     await look("now");
+    await page.emulateMedia({ colorScheme: "light" });
+    await page.screenshot({ path: join(setting("SCREENSHOTS"), `readme-${backend}.png`), caret: "initial" });
 
     await press(page, "Stay light");
     await shows(page, "#next, #running, #finished li:has(.outcome-completed)", "Store each person's theme");

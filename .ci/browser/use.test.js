@@ -36,9 +36,7 @@ for (const backend of ["board", "clickup"]) {
     const { site, page, work } = await signIn(t, backend);
     await shows(page, "#needs", "Nothing needs you");
     await checkAccess(page);
-    // On ClickUp, the first reading of the lists has spent this minute's ration, so a new queue is opened by hand.
     await work("Write the form", "complete-task", "--summary", "It is <b>done</b>.");
-    if (backend === "clickup") await page.reload();
     await shows(page, ".need-review", "It is <b>done</b>.");
 
     const note = page.locator(".need-review textarea");

@@ -98,7 +98,8 @@ func (v *visit) actOnce(ctx context.Context, act actionFunc) outcome {
 	last.mu.Lock()
 	defer last.mu.Unlock()
 	form := sha256.Sum256([]byte(r.URL.Path + "?" + r.Form.Encode()))
-	if form == last.form && time.Since(last.ended) < repeatTime {
+	// The script marks each sending, so a form with the same mark is a repeat however late it comes.
+	if form == last.form && (r.Form.Has("mark") || time.Since(last.ended) < repeatTime) {
 		return last.outcome
 	}
 	var o outcome

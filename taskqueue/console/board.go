@@ -20,7 +20,6 @@ type boardView struct {
 	listView
 	Columns []column
 	Alone   bool // one column has the page to itself
-	Empty   bool
 }
 
 type column struct {
@@ -33,6 +32,7 @@ type card struct {
 	taskqueue.Task
 	Holder string
 	Need   string
+	Waits  string
 	Moves  []taskqueue.State
 }
 
@@ -51,7 +51,7 @@ func boardPage(ctx context.Context, v *visit) (page, error) {
 		err = view.readEach(ctx, v)
 	}
 	if err == nil {
-		err = view.markCards(ctx, v)
+		view.markCards(ctx, v)
 	}
 	return list.page("board", view), err
 }
@@ -129,25 +129,34 @@ func (view *boardView) addColumn(state taskqueue.State, tasks []taskqueue.Task, 
 
 func urgency(task taskqueue.Task) int { return int(cmp.Or(task.Priority, taskqueue.Low+1)) }
 
-// markCards says on each card who holds it, and what it needs a person for.
-func (view *boardView) markCards(ctx context.Context, v *visit) error {
-	holders, needs := map[string]string{}, map[string]string{}
+// markCards says on each card who holds it, what it needs a person for, or why it waits.
+// A list that cannot serve as a queue still has a board, so the queue's failures are passed over.
+func (view *boardView) markCards(ctx context.Context, v *visit) {
+	holders, needs, whys := map[string]string{}, map[string]string{}, map[string]string{}
 	if browser, ok := v.reads.(taskqueue.Browser); ok {
-		holds, _ := browser.Holds(ctx, view.List.ID) // a list that cannot serve as a queue still has a board
+		holds, _ := browser.Holds(ctx, view.List.ID)
 		for _, hold := range holds {
 			holders[hold.Task.ID] = cmp.Or(hold.Agent, hold.Holder.Name)
 		}
 	}
-	inbox, err := v.inbox(ctx)
-	for _, need := range inbox.Needs {
-		needs[need.Task.ID] = needWords[need.Kind].label
-	}
-	view.Empty = true
-	for _, c := range view.Columns {
-		view.Empty = view.Empty && len(c.Cards) == 0 && c.More == ""
-		for i, card := range c.Cards {
-			c.Cards[i].Holder, c.Cards[i].Need = holders[card.ID], needs[card.ID]
+	if scheduler, ok := v.reads.(taskqueue.Scheduler); ok {
+		waiting, _ := scheduler.Waiting(ctx, taskqueue.TaskQuery{ListID: view.List.ID, Limit: columnLength})
+		for _, task := range waiting.Tasks {
+			whys[task.ID] = whyText(task.Why, v.Zone)
 		}
 	}
-	return err
+	inbox, _ := v.inbox(ctx)
+	for _, need := range inbox.Needs {
+		needs[need.Task.ID], whys[need.Task.ID] = needWords[need.Kind].label, ""
+	}
+	for _, c := range view.Columns {
+		for i, card := range c.Cards {
+			c.Cards[i].Holder, c.Cards[i].Need, c.Cards[i].Waits = holders[card.ID], needs[card.ID], whys[card.ID]
+		}
+	}
+}
+
+// Empty reports whether there is no task to show.
+func (view boardView) Empty() bool {
+	return !slices.ContainsFunc(view.Columns, func(c column) bool { return len(c.Cards) > 0 || c.More != "" })
 }

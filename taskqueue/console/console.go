@@ -41,7 +41,7 @@ type Config struct {
 	// Notice, if set, is shown at the top of every page.
 	Notice string
 	// RequestsPerMinute bounds what one person's open pages ask of a board that is a [taskqueue.Remote].
-	// Loading a page counts, but is never refused. What a person changes is outside the bound.
+	// Loading a page and pressing a button are outside the bound.
 	RequestsPerMinute int
 	// Logger, if set, hears of failures that are not the visitor's mistake.
 	Logger *slog.Logger

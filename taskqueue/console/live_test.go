@@ -54,7 +54,7 @@ func TestAChangeByAnotherProcessShowsWithinTwoSeconds(t *testing.T) {
 				now, board, page := "/?list="+s.listID, "/board?list="+s.listID, "/tasks/"+task.Key
 				s.signIn().keepOpen(2, []string{now, board, page}, func(latest func(string) string) {
 					after := func(change func()) {
-						time.Sleep(70 * time.Second) // on ClickUp, loading the pages has used the first minute's ration
+						time.Sleep(70 * time.Second) // so that on ClickUp each change finds room in the ration
 						change()
 						time.Sleep(2 * time.Second)
 					}

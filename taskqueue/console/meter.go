@@ -14,7 +14,7 @@ const (
 	forPage                 // the tasks, names and wiki pages that one page shows
 )
 
-// meter counts one person's requests to a remote board in the last minute, and keeps what they brought.
+// meter counts the requests that one person's open pages sent to a remote board in the last minute, and keeps the answers.
 type meter struct {
 	perMinute int
 	memories  cache[*memory] // by session and call
@@ -43,13 +43,13 @@ func (m *meter) used(p purpose) (own, all int) {
 	return own, len(m.sent)
 }
 
-// take counts a request, unless it is a background one that the ration has no room for.
+// take counts a request, unless the ration has no room for it.
 // The queue gets half at most, since it would otherwise leave nothing for the page that is open.
-func (m *meter) take(p purpose, background bool) bool {
+func (m *meter) take(p purpose) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	own, all := m.used(p)
-	if background && (all >= m.perMinute || p == forQueue && own*2 >= m.perMinute) {
+	if all >= m.perMinute || p == forQueue && own*2 >= m.perMinute {
 		return false
 	}
 	m.sent = append(m.sent, sentRequest{time.Now(), p})

@@ -51,9 +51,12 @@ func newMeteredBoard(board remoteBoard, m *meter, session string, background boo
 	return &meteredBoard{remoteBoard: board, meter: m, session: session, background: background, fresh: time.Now()}
 }
 
+// take allows a request. A person who is waiting for a page is never refused.
+func (b *meteredBoard) take(p purpose) bool { return !b.background || b.meter.take(p) }
+
 // counting returns the context for a page's requests.
 func (b *meteredBoard) counting(ctx context.Context) context.Context {
-	return taskqueue.WithRation(ctx, func() bool { return b.meter.take(forPage, b.background) })
+	return taskqueue.WithRation(ctx, func() bool { return b.take(forPage) })
 }
 
 func (b *meteredBoard) noteAge(read time.Time) {
@@ -183,7 +186,7 @@ func (b *meteredBoard) asWritten(ctx context.Context, task taskqueue.Task, read 
 func fromQueue[T any](ctx context.Context, b *meteredBoard, fetch func(context.Context) (T, error)) (T, error) {
 	var refused atomic.Bool
 	value, err := fetch(taskqueue.WithRation(ctx, func() bool {
-		allowed := b.meter.take(forQueue, b.background)
+		allowed := b.take(forQueue)
 		refused.CompareAndSwap(false, !allowed)
 		return allowed
 	}))

@@ -8,12 +8,18 @@ import (
 	"github.com/clickcrew/clickcrew/taskqueue/crew/journal"
 )
 
+const longestNeedText = 6000 // in characters
+
 // needView is what the template "need" shows.
 type needView struct {
 	taskqueue.Need
 	Label   string
 	Prompt  string // the label of its text field; empty for none
 	Buttons []verdictButton
+	// Rest is what follows the Text of a parked task, whose failure ends with much of a log.
+	Rest string
+	// IsCut says that a very long Text is shown whole only on the task's page.
+	IsCut bool
 	// Attempt is the work that is to be reviewed, if a runner did it lately.
 	Attempt *journal.Attempt
 }
@@ -42,6 +48,11 @@ var verdictWords = map[taskqueue.Verdict]struct{ button, done string }{
 // viewNeed takes attempts with the latest first.
 func viewNeed(need taskqueue.Need, attempts []journal.Attempt) needView {
 	view := needView{Need: need, Label: needWords[need.Kind].label, Prompt: needWords[need.Kind].prompt}
+	view.Text = shorten(need.Text, longestNeedText)
+	view.IsCut = view.Text != need.Text
+	if parts := strings.SplitN(view.Text, "\n\n", 3); need.Kind == taskqueue.NeedParked && len(parts) == 3 {
+		view.Text, view.Rest = parts[0]+"\n"+parts[1], parts[2]
+	}
 	for _, verdict := range need.Kind.Verdicts() {
 		view.Buttons = append(view.Buttons, verdictButton{verdict, verdictWords[verdict].button})
 	}

@@ -15,7 +15,7 @@ import (
 const (
 	mostLists       = 12
 	mostRemoteLists = 2 // each costs requests
-	mostInSection   = 6
+	mostInSection   = 8
 	mostOfEachNeed  = 20
 	mostCompletions = 500 // for the chart
 )
@@ -26,13 +26,13 @@ type nowView struct {
 	Status   string // running, paused or idle
 	AllLists []taskqueue.List
 	ListID   string // the one that was chosen, if any
-	Limit    int    // of each section
 
 	NeedCount   string
 	Needs       []needView
 	HiddenNeeds int
 	HasNext     bool
 	HasWaiting  bool
+	MoreWaiting map[string]bool // by list
 	Finished    []finishedView
 	Chart       chart
 }
@@ -46,7 +46,7 @@ type finishedView struct {
 }
 
 func nowPage(ctx context.Context, v *visit) (_ page, err error) {
-	view := nowView{ListID: v.value("list"), Limit: mostInSection}
+	view := nowView{ListID: v.value("list")}
 	query := crew.OverviewQuery{ListID: view.ListID, Limit: mostInSection, MaxLists: mostLists, SkipStatus: true}
 	if v.metered != nil {
 		query.MaxLists = mostRemoteLists
@@ -70,9 +70,7 @@ func nowPage(ctx context.Context, v *visit) (_ page, err error) {
 	view.Status, view.NeedCount = crewStatus(view.Overview), needCount(view.Overview.Needs)
 	view.Finished = justFinished(view.Overview.Finished, completions)
 	view.addNeeds()
-	for _, list := range view.Lists {
-		view.HasNext, view.HasWaiting = view.HasNext || len(list.Next) > 0, view.HasWaiting || len(list.Waiting) > 0
-	}
+	view.trimQueues()
 	return page{Title: "Now", Section: "now", Template: "now", Data: view}, nil
 }
 
@@ -93,6 +91,20 @@ func (view *nowView) addNeeds() {
 		} else {
 			view.Needs = append(view.Needs, viewNeed(need, view.Overview.Finished))
 		}
+	}
+}
+
+// trimQueues leaves out of the waiting tasks those that are shown as needs.
+func (view *nowView) trimQueues() {
+	view.MoreWaiting = map[string]bool{}
+	for i := range view.Lists {
+		list := &view.Lists[i]
+		view.MoreWaiting[list.ID] = len(list.Waiting) == mostInSection
+		list.Waiting = slices.DeleteFunc(list.Waiting, func(task taskqueue.Task) bool {
+			return slices.ContainsFunc(view.Needs, func(need needView) bool { return need.Task.ID == task.ID })
+		})
+		view.HasNext = view.HasNext || len(list.Next) > 0
+		view.HasWaiting = view.HasWaiting || len(list.Waiting) > 0 || view.MoreWaiting[list.ID]
 	}
 }
 

@@ -49,8 +49,8 @@ func TestNowShowsWhatNeedsAPersonAndEachIsDealtWithInPlace(t *testing.T) {
 
 		assert.Regexp(t, `^\(4\) Now .* Running 1 task under way .* Needs you 4 Question \S+ Pick a name .* Which name\? Ada Bea .*`+
 			`Review \S+ Write the form .* The form is done .* Approval \S+ Sign off .* May we ship\? .* Parked \S+ Send the mail .* No password\. .*`+
-			`Running \S+ Fix the build robot, as .* Next \S+ Tidy up .*Waiting .* Ship blocked by `+approval.Key+
-			` .* Just finished \S+ Write the form completed robot .* 1 task finished`, b.read("/"))
+			`Running \S+ Fix the build robot, as .* Next \S+ Tidy up .*Waiting \S+ Ship blocked by `+approval.Key+
+			` Just finished \S+ Write the form completed robot .* 1 task finished`, b.read("/"))
 
 		assert.Equal(t, "Answered "+asked.Task.Key+".", b.decide(asked.Task, "option", "Bea", "text", "It is shorter.").Message)
 		assert.Equal(t, "Bea\n\nIt is shorter.", s.task(asked.Task).Detail.Questions[0].Answer)
@@ -105,7 +105,7 @@ func TestAPersonWatchesPausesAndStopsARunner(t *testing.T) {
 			require.EventuallyWithT(t, func(t *assert.CollectT) { assert.Regexp(t, pattern, b.read(path)) }, 20*time.Second, 50*time.Millisecond)
 		}
 
-		shows("/", `Running 1 task under way \\.25 and 12k tokens .* Long job Stop .* Editing main\.go .*#1 attempt 1 .* of 1 h`)
+		shows("/", `Running 1 task under way \$1\.25 and 12k tokens .* Long job Stop .* Editing main\.go .*#1 attempt 1 .* of 1 h`)
 		shows("/tasks/"+task.Key, `Live log of attempt 1 .* <b>compiling</b>`)
 
 		b.do("/pause", "list", s.listID)
@@ -114,7 +114,7 @@ func TestAPersonWatchesPausesAndStopsARunner(t *testing.T) {
 
 		attempt := hidden(t, b.html("/"), "attempt")
 		b.do("/stop", "task", task.ID, "attempt", attempt)
-		shows("/", `Parked \S+ Long job .* Just finished \S+ Long job stopped .* \\.25 spent`)
+		shows("/", `Parked \S+ Long job .* Just finished \S+ Long job stopped .* \$1\.25 spent`)
 		b.do("/resume", "list", s.listID)
 		assert.Equal(t, http.StatusConflict, b.post("/stop", "task", task.ID, "attempt", attempt).Status)
 		shows("/", `Idle`)

@@ -84,6 +84,9 @@ func (t *timeline) addHistory(history []sqlboard.Activity) {
 	}
 	for i, entry := range history {
 		e := event{ID: fmt.Sprint("activity-", i), At: entry.At, Who: entry.Actor.Name, Verb: changeVerbs[entry.Action], Change: entry.Detail}
+		if entry.Action == sqlboard.Created {
+			e.Change = "" // its title
+		}
 		if entry.Action == sqlboard.Commented && older > 0 {
 			e.Verb, e.Text, e.Change = "commented", entry.Detail, ""
 			older--

@@ -57,7 +57,8 @@ func accountlessScripts(page string) (scripts []string) {
 			scripts = append(scripts, block[1])
 		}
 		for line := range strings.Lines(joined.Replace(block[1])) {
-			if strings.Contains(line, "--demo") {
+			// The console runs until it is stopped, and has tests of its own.
+			if strings.Contains(line, "--demo") && !strings.Contains(line, "--demo console") {
 				scripts = append(scripts, line)
 			}
 		}

@@ -1,6 +1,7 @@
 package democrew
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -18,7 +19,11 @@ type agent struct{ board taskqueue.Board }
 func (a agent) work(ctx context.Context, job *crew.Job) (summary string, _ error) {
 	task := job.Claim.Task
 	p := partFor(task)
-	if err := act(ctx, job, p); err != nil {
+	failure := p.failure
+	if wasRequeued(task, job.Claim.Attempt) {
+		failure = ""
+	}
+	if err := act(ctx, job, p, failure); err != nil {
 		return "", err
 	}
 	own := job.Guard(a.board)
@@ -27,8 +32,8 @@ func (a agent) work(ctx context.Context, job *crew.Job) (summary string, _ error
 		p.question.Task = task.ID
 		_, err := own.Ask(ctx, p.question)
 		return "", err
-	case p.failure != "" && !triedBefore(task, job.Claim.Attempt):
-		return "", errors.New(p.failure)
+	case failure != "":
+		return "", errors.New(failure)
 	case task.Detail.SentBack != "":
 		return "Changed as you asked: " + task.Detail.SentBack, nil
 	case p.review:
@@ -43,13 +48,13 @@ func (a agent) work(ctx context.Context, job *crew.Job) (summary string, _ error
 	return p.summary, err
 }
 
-// triedBefore reports whether a person has requeued the task. Each failure leaves a comment, and requeueing starts the count again.
-func triedBefore(task taskqueue.Task, attempt int) bool {
+// wasRequeued reports whether a person has requeued the task. Each failure leaves a comment, and requeueing starts the count again.
+func wasRequeued(task taskqueue.Task, attempt int) bool {
 	return len(task.Detail.Comments) >= attempt+1
 }
 
 // act prints and reports what an agent might do.
-func act(ctx context.Context, job *crew.Job, p part) error {
+func act(ctx context.Context, job *crew.Job, p part, failure string) error {
 	var usage journal.Usage
 	for _, question := range job.Claim.Task.Detail.Questions {
 		fmt.Fprintf(job, "You answered: %s\n", question.Answer)
@@ -59,11 +64,11 @@ func act(ctx context.Context, job *crew.Job, p part) error {
 		{"Reading " + p.file, "Read 182 lines."},
 		{"Searching for its callers", "Found 7 uses in 4 files."},
 		{"Editing " + p.file, "Changed 3 places."},
-		{"Running the tests", "ok  41 passed, 0 failed"},
+		{"Running the tests", cmp.Or(failure, "ok  41 passed, 0 failed")},
 	} {
 		usage = usage.Add(journal.Usage{InputTokens: 9400, OutputTokens: 620, CostUSD: 0.031})
-		job.Report(step.action, usage)
 		fmt.Fprintln(job, "> "+step.action)
+		job.Report(step.action, usage)
 		if err := sleep.For(ctx, p.pace); err != nil {
 			return err
 		}

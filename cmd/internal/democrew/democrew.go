@@ -107,7 +107,7 @@ const mostChores = 300
 
 // addChores keeps a few tasks ready, so that the crew is busy whether or not anyone answers it.
 func addChores(ctx context.Context, editor plan.Editor, queue taskqueue.Scheduler, listID string) error {
-	const keptReady = 3
+	const keptReady = 5
 	for added := 0; added < mostChores; {
 		ready, err := queue.Ready(ctx, taskqueue.TaskQuery{ListID: listID, Limit: keptReady})
 		if err == nil && len(ready.Tasks) < keptReady {

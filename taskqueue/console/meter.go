@@ -11,6 +11,7 @@ type purpose int
 
 const (
 	forQueue purpose = iota // what needs a person, runs, is next and waits
+	forNews                 // the same, just after a write that the ledger tells of
 	forPage                 // the tasks, names and wiki pages that one page shows
 )
 
@@ -44,7 +45,7 @@ func (m *meter) used(p purpose) (own, all int) {
 }
 
 // take counts a request, unless the ration has no room for it.
-// The queue gets half at most, since it would otherwise leave nothing for the page that is open.
+// The queue's routine gets half at most, since it would otherwise leave nothing for news or for the page that is open.
 func (m *meter) take(p purpose) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
@@ -62,7 +63,7 @@ func (m *meter) hasRoom(changed bool) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	own, all := m.used(forPage)
-	return all < m.perMinute*9/10 && (changed || own < m.perMinute*3/10)
+	return all < m.perMinute*9/10 && (changed || own < m.perMinute/5)
 }
 
 func (m *meter) noteAction() {

@@ -19,6 +19,9 @@ const (
 	slowAge = 5 * time.Minute  // for names and the wiki
 )
 
+// newsAge is how long after a write the queue may use all of the ration.
+const newsAge = 3 * time.Second
+
 // remoteBoard is a board whose reads spend a rate limit.
 type remoteBoard interface {
 	taskqueue.Board
@@ -185,8 +188,14 @@ func (b *meteredBoard) asWritten(ctx context.Context, task taskqueue.Task, read 
 // fromQueue is for the calls that answer from the ledger and a shared listing, and so need no memory here.
 func fromQueue[T any](ctx context.Context, b *meteredBoard, fetch func(context.Context) (T, error)) (T, error) {
 	var refused atomic.Bool
+	p := forQueue
+	for _, write := range b.recentWrites(ctx) {
+		if time.Since(write.At) < newsAge {
+			p = forNews
+		}
+	}
 	value, err := fetch(taskqueue.WithRation(ctx, func() bool {
-		allowed := b.take(forQueue)
+		allowed := b.take(p)
 		refused.CompareAndSwap(false, !allowed)
 		return allowed
 	}))

@@ -128,7 +128,7 @@ func (s *Server) workTools() []tool.Tool {
 	always, whenVerifying := with(func(crew.Guard) bool { return true }), with(crew.Guard.Verifies)
 	for i, t := range tools {
 		switch {
-		case t.Name == "complete_task" || t.Name == "release_task" || t.Name == "ask_person":
+		case t.Name == "complete_task" || t.Name == "release_task" || t.Name == "ask_person" || t.Name == "update_task":
 			tools[i] = always[i]
 		case t.Class != tool.Read && !strings.HasPrefix(t.Name, "create_"):
 			tools[i] = whenVerifying[i]

@@ -19,21 +19,22 @@ import (
 const (
 	// branchPrefix goes before a task's key in the name of its branch.
 	branchPrefix = "crew/"
-	// gitTime bounds one git command, whose hooks may hang.
-	gitTime = 15 * time.Minute
+	// One git command, whose hooks may hang, has the run's time limit within these bounds.
+	leastGitTime, mostGitTime = 30 * time.Second, 15 * time.Minute
 )
 
 // repository is the git repository that the runner was started in.
 type repository struct {
-	program  string
-	env      []string
-	settings []string // arguments that go before each command
-	dir      string   // the user's checkout, in which nothing may change
-	prefix   string   // of dir within it
-	gitDir   string   // the one that all worktrees share
-	root     string   // of our worktrees
-	base     string   // a full ref, which may move during the run, or a commit
-	baseName string
+	program   string
+	env       []string
+	settings  []string // arguments that go before each command
+	dir       string   // the user's checkout, in which nothing may change
+	prefix    string   // of dir within it
+	gitDir    string   // the one that all worktrees share
+	root      string   // of our worktrees
+	base      string   // a full ref, which may move during the run, or a commit
+	baseName  string
+	timeLimit time.Duration // of one command
 }
 
 func openRepository(ctx context.Context, r Runner) (*repository, error) {
@@ -42,6 +43,7 @@ func openRepository(ctx context.Context, r Runner) (*repository, error) {
 		return nil, taskqueue.Invalidf("worktrees need git, which is not on the PATH")
 	}
 	repo := &repository{program: program, dir: r.Dir, env: withoutCheckoutVariables(r.Env), settings: []string{"-c", "gc.auto=0", "-c", "maintenance.auto=false"}}
+	repo.timeLimit = min(max(cmp.Or(r.TimeLimit, mostGitTime), leastGitTime), mostGitTime)
 	places, err := repo.git(ctx, r.Dir, "rev-parse", "--path-format=absolute", "--git-common-dir", "--show-toplevel", "--show-prefix")
 	if err != nil {
 		return nil, taskqueue.Invalidf("worktrees need a git repository, so start in a checkout of one: %w", err)
@@ -96,7 +98,7 @@ func (r *repository) git(ctx context.Context, dir string, args ...string) (strin
 }
 
 func (r *repository) gitWithInput(ctx context.Context, dir, input string, args ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, gitTime)
+	ctx, cancel := context.WithTimeout(ctx, r.timeLimit)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, r.program, slices.Concat(r.settings, args)...)
 	detach(cmd)

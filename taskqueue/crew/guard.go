@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/clickcrew/clickcrew/taskqueue"
@@ -166,18 +168,43 @@ func (g Guard) Claim(ctx context.Context, req taskqueue.ClaimRequest) (taskqueue
 	return g.Board.Claim(ctx, req)
 }
 
-// UpdateTask implements [taskqueue.Tasks].
-func (g Guard) UpdateTask(ctx context.Context, task string, update taskqueue.TaskUpdate) (taskqueue.Task, error) {
-	if update.StateID != "" {
-		check, err := g.stateCheck(ctx)
-		if err == nil {
-			err = check(update.StateID)
-		}
-		if err != nil {
-			return taskqueue.Task{}, err
+// UpdateTask implements [taskqueue.Tasks]. To move the job's own task to a done state is to complete it.
+func (g Guard) UpdateTask(ctx context.Context, task string, update taskqueue.TaskUpdate) (none taskqueue.Task, _ error) {
+	if update.StateID == "" {
+		return g.Board.UpdateTask(ctx, task, update)
+	}
+	check, err := g.stateCheck(ctx)
+	if err == nil {
+		err = check(update.StateID)
+	}
+	if err != nil {
+		return none, err
+	}
+	completes, err := g.completesOwn(ctx, task, update.StateID)
+	if err != nil {
+		return none, err
+	}
+	if !completes {
+		return g.Board.UpdateTask(ctx, task, update)
+	}
+	completion := taskqueue.CompleteRequest{Task: task, StateID: update.StateID}
+	update.StateID = ""
+	if !reflect.ValueOf(update).IsZero() {
+		if _, err := g.Board.UpdateTask(ctx, task, update); err != nil {
+			return none, err
 		}
 	}
-	return g.Board.UpdateTask(ctx, task, update)
+	return g.Complete(ctx, completion)
+}
+
+func (g Guard) completesOwn(ctx context.Context, task, stateID string) (bool, error) {
+	if own, err := g.isOwn(ctx, task); !own || err != nil {
+		return false, err
+	}
+	list, err := g.List(ctx, g.job.shift.Request.ListID)
+	return slices.ContainsFunc(list.States, func(state taskqueue.State) bool {
+		return state.ID == stateID && (state.Category == taskqueue.Done || state.ID == list.CompleteTo.ID)
+	}), err
 }
 
 // CreateTasks implements [taskqueue.Batcher], if the board does.

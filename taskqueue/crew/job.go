@@ -37,7 +37,7 @@ type Job struct {
 	changed  bool // since the last save
 	progress Progress
 	output   output
-	cancel   context.CancelCauseFunc // of the step that is running
+	cancel   context.CancelCauseFunc // of the work or of OnDone, whichever is running
 	stopped  error
 }
 
@@ -118,7 +118,7 @@ func (j *Job) save(ctx context.Context) bool {
 	return saved
 }
 
-// stop ends the step that is running, and keeps any other from starting.
+// stop ends what is running, be it a command or git, and keeps anything else from starting.
 func (j *Job) stop(why error) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
@@ -128,10 +128,27 @@ func (j *Job) stop(why error) {
 	}
 }
 
+// stoppable returns a context that [Job.stop] ends.
+func (j *Job) stoppable(ctx context.Context) (_ context.Context, done func()) {
+	ctx, cancel := context.WithCancelCause(ctx)
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.cancel = cancel
+	if j.stopped != nil {
+		cancel(j.stopped)
+	}
+	return ctx, func() { cancel(nil) }
+}
+
 // do is the Worker's Do. It turns what the work came to into what the Worker is to tell the board.
 func (j *Job) do(ctx context.Context) (string, error) {
 	j.shift.emit(attemptEvent(EventAttemptStarted, j.snapshot()))
-	summary, err := j.work(ctx)
+	working, done := j.stoppable(ctx)
+	defer done()
+	summary, err := j.work(working)
+	if cause := context.Cause(working); err != nil && errors.As(cause, new(stoppedError)) {
+		err = cause // git does not say why it was interrupted
+	}
 	j.failure = err
 	limit, limited := errors.AsType[*LimitError](err)
 	if limited {
@@ -244,7 +261,7 @@ func (j *Job) verify(ctx context.Context, summary string) error {
 	switch {
 	case err == nil:
 		j.update(func(a *journal.Attempt) { a.Verify = journal.VerifyPassed })
-	case ctx.Err() == nil && !errors.As(err, new(stoppedError)):
+	case ctx.Err() == nil:
 		j.update(func(a *journal.Attempt) { a.Verify = journal.VerifyFailed })
 	}
 	return err

@@ -71,6 +71,8 @@ func (j *Job) afterCompletion(ctx context.Context, summary string) string {
 		j.update(func(a *journal.Attempt) { a.Step = journal.OnDoneStep })
 		j.save(ctx)
 	}
+	ctx, done := j.stoppable(ctx)
+	defer done()
 	if err := j.runHook(ctx, journal.OnDoneStep, s.OnDone, summary); err != nil {
 		summary = taskqueue.AppendText(summary, err.Error())
 		s.mu.Lock()

@@ -51,12 +51,7 @@ func (j *Job) step(ctx context.Context, step journal.Step, name string, run func
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	j.beginOutput(step)
-	j.mu.Lock()
-	j.record.Step, j.record.StepStarted, j.changed, j.cancel = step, time.Now(), true, cancel
-	if j.stopped != nil {
-		cancel(j.stopped)
-	}
-	j.mu.Unlock()
+	j.update(func(a *journal.Attempt) { a.Step, a.StepStarted = step, time.Now() })
 
 	err := context.Cause(ctx)
 	if err == nil {

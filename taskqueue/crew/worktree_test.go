@@ -147,3 +147,15 @@ func TestAHalfMadeWorktreeIsMadeAgain(t *testing.T) {
 	s.runScript(`touch work`)
 	require.Equal(t, "shared\nwork\n", s.sh(`git ls-tree --name-only crew/DEV-1`))
 }
+
+func TestAPersonCanStopATaskThatHangsInAGitHook(t *testing.T) {
+	s := newRepository(t)
+	task := s.add("hangs")
+	s.sh(`mkfifo ~/hanging; mkdir -p .git/hooks; cd .git/hooks; printf '#!/bin/sh\n: > ~/hanging\nsleep 600\n' > pre-commit; chmod +x pre-commit`)
+	go func() {
+		_, _ = os.ReadFile(filepath.Join(filepath.Dir(s.StateDir), "hanging"))
+		must(s.desk().Stop(t.Context(), task, ""))
+	}()
+	require.Equal(t, []string{"DEV-1 stopped"}, outcomes(s.runScript(`touch work`)))
+	require.FileExists(t, filepath.Join(s.worktrees()[0], "work"))
+}

@@ -81,3 +81,17 @@ func TestAScriptInARunCanReadTheBoardThatItsSettingsName(t *testing.T) {
 	require.Equal(t, "key,title,attempt,outcome\n"+key+",Mine,1,completed\n", table)
 	require.Contains(t, c.fileText("activity"), "Alex Rivera")
 }
+
+func TestACommandThatMovesItsTaskToDoneHasCompletedIt(t *testing.T) {
+	onEveryStore(t, func(t *testing.T, c crew) {
+		c = c.withProgram()
+		c.initRepository()
+		plain, renamed := c.work().add("Plain", nil), c.work().add("Old", nil)
+		rows := c.rows(runScript(`touch work; [ "$CLICKUP_TASK_TITLE" = Plain ] || more="--title New"
+			clickup-cli work update-task "$CLICKUP_TASK_KEY" --state done $more`, "--worktree", "--on-done", `git ls-files work >> "$SHARED/done"`)...)
+
+		require.Equal(t, []string{"completed", "completed"}, column(rows, "outcome"))
+		require.Equal(t, "work\nwork\n", c.shared("done"))
+		require.Equal(t, []any{lowered("done"), lowered("done"), "New"}, []any{c.work().get(plain).State, c.work().get(renamed).State, c.work().get(renamed).Title})
+	})
+}

@@ -181,10 +181,11 @@ func (c *creation) write(ctx context.Context) error {
 		return err
 	}
 	var inserted, blocked int
+	shared := &insertions{labels: map[string]string{}, parents: map[int64]bool{}}
 	for _, i := range c.graph.ParentsFirst {
 		if c.isNew(i) {
 			number++
-			if err := c.insert(ctx, i, c.list.Key+"-"+strconv.FormatInt(number, 10)); err != nil {
+			if err := c.insert(ctx, i, c.list.Key+"-"+strconv.FormatInt(number, 10), shared); err != nil {
 				return blame(i, c.rows[i].Place, err)
 			}
 			progress.Step()
@@ -193,6 +194,9 @@ func (c *creation) write(ctx context.Context) error {
 				return err
 			}
 		}
+	}
+	if err := shared.finish(ctx, c.board, c.tx); err != nil {
+		return err
 	}
 	// In this order nothing waits for a task yet when it gets its blockers, so the search for a cycle ends at once.
 	for _, i := range c.graph.BlockersFirst {
@@ -210,17 +214,17 @@ func (c *creation) write(ctx context.Context) error {
 	return nil
 }
 
-func (c *creation) insert(ctx context.Context, i int, key string) (err error) {
+func (c *creation) insert(ctx context.Context, i int, key string, shared *insertions) (err error) {
 	task := c.rows[i].NewTask
 	task.BlockedBy = nil
 	t := &taskRow{Task: taskqueue.Task{Key: key}, list: listKind.row(c.list.ID)}
 	if parent := c.target(c.graph.Parents[i]); parent != nil {
-		t.parent = parent.row
+		t.parent, shared.parents[parent.row] = parent.row, true
 	}
 	if t.State, t.Type, err = firstStateAndType(c.list.States, c.list.Types, task); err != nil {
 		return err
 	}
-	if err := c.insertTask(ctx, c.tx, t, task); err != nil {
+	if err := c.insertTask(ctx, c.tx, t, task, shared); err != nil {
 		return err
 	}
 	c.made[i], c.result.Rows[i] = t, t.result(taskqueue.RowDone)

@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/taskqueue"
 	"github.com/clickcrew/clickcrew/taskqueue/internal/storetest"
 	"github.com/clickcrew/clickcrew/taskqueue/plan"
@@ -48,6 +49,24 @@ func TestABatchThatIsCutShortLeavesNothing(t *testing.T) {
 		assert.Empty(t, ok(editor.Board.Tasks(t.Context(), taskqueue.TaskQuery{}))(t).Tasks)
 		assert.Empty(t, ok(editor.Board.List(t.Context(), list))(t).Labels)
 		assert.Equal(t, "JOB-1", ok(editor.CreateMany(t.Context(), steps))(t).Rows[0].Key)
+	})
+}
+
+func TestABatchsSubtasksAndParentsHoldEachOtherUp(t *testing.T) {
+	eachEditor(t, func(t *testing.T, h *harness, editor plan.Editor) {
+		list, board := h.AddList("Jobs"), h.Board(h.Owner(), taskqueue.Policy{}).(taskqueue.Scheduler)
+		ok(editor.Create(t.Context(), list, plan.Task{Title: "Old"}))(t)
+		var rows []plan.Row
+		for _, task := range []plan.Task{
+			{Title: "Below the backlog", Parent: "In the backlog"}, {Title: "In the backlog", Parent: "Someday"}, {Title: "Someday", State: "Backlog"},
+			{Title: "Not yet", Parent: "Later"}, {Title: "Later", Start: "2999-01-01"},
+			{Title: "Finished", Parent: "Free", State: "Done"}, {Title: "Free"}, {Title: "Leaf", Parent: "JOB-1"},
+		} {
+			rows = append(rows, plan.Row{Ref: task.Title, Task: task})
+		}
+		ok(editor.CreateMany(t.Context(), plan.Plan{List: list, Rows: rows}))(t)
+		ready := ok(board.Ready(t.Context(), taskqueue.TaskQuery{ListID: list}))(t).Tasks
+		assert.ElementsMatch(t, []string{"Free", "Leaf"}, each.Of(ready, func(task taskqueue.Task) string { return task.Title }))
 	})
 }
 

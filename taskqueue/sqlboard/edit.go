@@ -16,9 +16,10 @@ type edit struct {
 	*taskRow
 	board    *board
 	tx       sqldb.Querier
-	before   influence // as it was when it was locked
-	relinked bool      // its blockers have changed
-	isNew    bool      // its one activity entry is that it was created
+	before   influence   // as it was when it was locked
+	relinked bool        // its blockers have changed
+	isNew    bool        // its one activity entry is that it was created
+	batch    *insertions // set if it is one of many new tasks
 	writes   []sqldb.Statement
 	changes  []string // its activity entries, for a batch to report
 }
@@ -147,6 +148,9 @@ func (e *edit) save(ctx context.Context) error {
 
 // updateOthers brings the columns of the task's parent, its subtasks and the tasks that it blocks up to date.
 func (e *edit) updateOthers(ctx context.Context) error {
+	if e.batch != nil {
+		return nil // [insertions.finish] does so, once for each parent
+	}
 	now := e.influence()
 	if e.parent != 0 && (e.isNew || now.open != e.before.open) {
 		if err := e.recountAbove(ctx); err != nil {

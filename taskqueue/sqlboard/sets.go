@@ -56,7 +56,7 @@ func (e *edit) applyAssignees(ctx context.Context, u taskqueue.TaskUpdate) error
 	if isEmpty(u.AssigneeIDs) {
 		return nil
 	}
-	people, err := peopleOf(ctx, e.tx, e.list)
+	people, err := e.assignable(ctx)
 	if err != nil {
 		return err
 	}
@@ -141,7 +141,7 @@ func activeAmong(placeholders []taskqueue.Placeholder) []taskqueue.Placeholder {
 func (e *edit) applyLabels(ctx context.Context, u taskqueue.TaskUpdate) error {
 	add, remove, err := resolve(u.Labels, func(name string, adding bool) (string, error) {
 		if adding {
-			return ensureLabel(ctx, e.tx, e.list, name)
+			return e.labelToAdd(ctx, name)
 		}
 		return findLabel(ctx, e.tx, e.list, name)
 	})

@@ -24,7 +24,7 @@ func (b *board) CreateTask(ctx context.Context, task taskqueue.NewTask) (taskque
 			t.Key, err = nextKey(ctx, tx, t.list)
 		}
 		if err == nil {
-			err = b.insertTask(ctx, tx, t, task)
+			err = b.insertTask(ctx, tx, t, task, nil)
 		}
 		return t.Task, err
 	})
@@ -59,8 +59,8 @@ func nextKey(ctx context.Context, tx sqldb.Querier, list int64) (key string, err
 	return key, err
 }
 
-// insertTask writes a task. t has its list, parent, key, state and type, and gets the rest.
-func (b *board) insertTask(ctx context.Context, tx sqldb.Querier, t *taskRow, task taskqueue.NewTask) error {
+// insertTask writes a task. t has its list, parent, key, state and type, and gets the rest. batch is nil for a lone task.
+func (b *board) insertTask(ctx context.Context, tx sqldb.Querier, t *taskRow, task taskqueue.NewTask, batch *insertions) error {
 	t.Title, t.Created = strings.TrimSpace(task.Title), time.UnixMilli(b.now()).UTC()
 	err := tx.Row(ctx, `
 		INSERT INTO {tasks} (list_id, key, parent_id, title, state_id, category, type_id, approval, urgency, creator_id, created)
@@ -72,7 +72,7 @@ func (b *board) insertTask(ctx context.Context, tx sqldb.Querier, t *taskRow, ta
 	}
 	t.ID, t.ListID = taskKind.id(t.row), listKind.id(t.list)
 
-	e := &edit{taskRow: t, board: b, tx: tx, before: t.influence()}
+	e := &edit{taskRow: t, board: b, tx: tx, before: t.influence(), batch: batch}
 	e.write(`INSERT INTO {task_texts} (task_id, description, folded) VALUES ($1, $2, $3)`,
 		t.row, task.Description, searchable(t.Key, t.Title, task.Description))
 	e.record(Created, t.Title)

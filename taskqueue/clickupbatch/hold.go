@@ -17,14 +17,15 @@ type hold struct {
 	mu      sync.Mutex
 	setup   taskqueue.Setup
 	renewed time.Time // zero if there was nothing to hold
+	record  *entry    // of what is held, if other plans share the setup
+	others  held      // what they left unready
 }
 
-// unready returns a setup of the tasks that lack a blocker or a subtask, or whose ancestor lacks a blocker.
-// Unless more are about to be created, it leaves out those that surely do not exist.
-func (c *creation) unready(creating bool) taskqueue.Setup {
-	setup := taskqueue.Setup{ID: c.journal.scope, ListID: c.plan.ListID}
+// unready returns the tasks that lack a blocker or a subtask, or whose ancestor lacks a blocker, with those that other
+// plans left so. Unless more are about to be created, it leaves out those that surely do not exist.
+func (c *creation) unready(creating bool) held {
+	all := c.hold.others.clone()
 	blocked, childless := make([]bool, len(c.entries)), make([]bool, len(c.entries))
-	outsideParents := map[string]bool{}
 	for _, row := range c.graph.ParentsFirst {
 		parent := c.graph.Parents[row]
 		blocked[row] = len(c.owedBlockers(row)) > 0 || parent.Row >= 0 && blocked[parent.Row]
@@ -32,30 +33,37 @@ func (c *creation) unready(creating bool) taskqueue.Setup {
 		case c.entries[row].TaskID != "":
 		case parent.Row >= 0:
 			childless[parent.Row] = true
-		case id != "" && !outsideParents[id]:
-			outsideParents[id], setup.TaskIDs = true, append(setup.TaskIDs, id)
+		case id != "":
+			all.Parents[id] = true
 		}
 	}
 	for i, e := range c.entries {
-		switch {
-		case !blocked[i] && !childless[i]:
-		case e.TaskID != "":
-			setup.TaskIDs = append(setup.TaskIDs, e.TaskID)
-		case creating || e.inDoubt():
-			setup.Titles = append(setup.Titles, c.plan.Tasks[i].Task.Name)
+		if (blocked[i] || childless[i]) && (creating || e.mayExist()) {
+			all.Rows[c.journal.identityOf(e)] = c.plan.Tasks[i].Task.Name
 		}
 	}
-	return setup
+	return all
 }
 
 func holdsAny(setup taskqueue.Setup) bool { return len(setup.Titles)+len(setup.TaskIDs) > 0 }
 
 func (c *creation) beginHold(ctx context.Context) error {
-	if c.hold.setup = c.unready(true); c.Queue == nil || !holdsAny(c.hold.setup) {
+	if c.Queue == nil {
+		return nil
+	}
+	if err := c.findOthersHeld(ctx); err != nil {
+		return err
+	}
+	unready := c.unready(true)
+	c.hold.setup = c.setupOf(unready)
+	if !holdsAny(c.hold.setup) {
 		return nil
 	}
 	if c.journal.scope == "" {
 		return errLedger
+	}
+	if err := c.recordHeld(ctx, unready); err != nil {
+		return err
 	}
 	c.hold.renewed = time.Now()
 	return c.Queue.BeginSetup(ctx, c.hold.setup)
@@ -81,8 +89,12 @@ func (c *creation) endHold(ctx context.Context) error {
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), ledgerTime)
 	defer cancel()
+	unready := c.unready(false)
 	err := c.tellQueue(ctx)
-	if left := c.unready(false); err == nil && holdsAny(left) {
+	if err == nil {
+		err = c.recordHeld(ctx, unready)
+	}
+	if left := c.setupOf(unready); err == nil && holdsAny(left) {
 		err = c.Queue.BeginSetup(ctx, left)
 	} else if err == nil {
 		err = c.Queue.EndSetup(ctx, left.ID) // also one that a call which died had begun

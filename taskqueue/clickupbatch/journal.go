@@ -54,6 +54,8 @@ type entry struct {
 
 	// Selection is the tasks that a search chose, in an entry of its own.
 	Selection []string `json:"selection,omitempty"`
+	// Held is what one person's lasting plans keep out of the queue, in an entry of its own.
+	Held *held `json:"held,omitempty"`
 }
 
 func (e *entry) inDoubt() bool { return e.Sent != 0 && e.TaskID == "" }

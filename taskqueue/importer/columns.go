@@ -47,7 +47,7 @@ func (f field) several() bool {
 
 // plainHeaders are the headers of each field, best first, as [squash] spells them.
 var plainHeaders = map[field][]string{
-	title:        {"title", "name", "taskname", "tasktitle", "summary", "task", "subject", "tasks", "item"},
+	title:        {"title", "taskname", "tasktitle", "name", "summary", "task", "subject", "tasks", "item"},
 	description:  {"markdowndescription", "markdowncontent", "description", "taskdescription", "details", "notes", "content", "body"},
 	status:       {"status", "state"},
 	priority:     {"priority"},
@@ -60,7 +60,7 @@ var plainHeaders = map[field][]string{
 	tags:         {"tags", "tag", "labels", "label"},
 	id:           {"ref", "key", "customid", "id", "taskid"},
 	parent:       {"parent", "parentkey", "parentid", "parenttask"},
-	blockedBy:    {"blockedby", "blockers", "dependson", "waitingon", "dependencies"},
+	blockedBy:    {"blockedby", "blockers", "dependson", "waitingon", "waitson", "dependencies"},
 	customFields: {"customfields"},
 	dueClock:     {"duetime"},
 	startClock:   {"starttime"},

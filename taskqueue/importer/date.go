@@ -135,6 +135,9 @@ var (
 	errAmbiguous = errors.New("is ambiguous: add --date-order dmy if the day comes first, or --date-order mdy if the month does")
 )
 
+// joiningWords stand between the parts of a long date.
+var joiningWords = []string{"of", "de", "年", "月", "日", "년", "월", "일"}
+
 func readDay(text string, order DateOrder, now time.Time) (date.Value, error) {
 	if day, ok := packedDay(text, now.Location()); ok {
 		return day, nil
@@ -149,7 +152,7 @@ func readDay(text string, order DateOrder, now time.Time) (date.Value, error) {
 			month = named
 		} else if word[0] <= '9' {
 			numbers = append(numbers, strings.TrimRight(word, "dehnrst"))
-		} else if !isWeekday(word) && word != "of" {
+		} else if !isWeekday(word) && !slices.Contains(joiningWords, word) {
 			return date.Value{}, errNoDate
 		}
 	}

@@ -21,7 +21,7 @@ var plain = dialect{format: Table}
 var dialects = []dialect{
 	{
 		format: ClickUpExport,
-		marks:  [][]string{{"taskid", "taskname", "taskcontent"}, {"taskid", "taskname", "listname"}, {"taskid", "taskname", "datecreated"}},
+		marks:  [][]string{{"taskid", "taskname", "taskcontent"}, {"taskid", "taskname", "listname"}, {"taskid", "taskname", "datecreatedtext"}},
 		headers: map[field][]string{
 			title: {"taskname"}, description: {"taskcontent"}, id: {"taskid", "taskcustomid"}, estimate: {"timeestimated"},
 			dueClock: {"duedatetext"}, startClock: {"startdatetext"},

@@ -95,6 +95,8 @@ func TestATableAsASpreadsheetSavesIt(t *testing.T) {
 		"empty rows":      "\n,,,\n" + header + "\n\n , ,\n" + rest + ",,,,\n\n",
 		"a title above":   "Tasks\n\"Launch plan, Q1\",,,\n\n" + clean,
 		"repeated header": write(',', records[:3]...) + "\ufeff" + write(',', records[0], records[3], records[4]),
+		"repeated title":  "Plan\n" + write(',', records[:3]...) + "Plan,,\n" + write(',', records[0], records[3], records[4]),
+		"exponents":       strings.NewReplacer("0.25", "2.5E-01", "3400", "3.4E+03").Replace(clean),
 		"short rows":      strings.NewReplacer(",K7", "", ",K9", "").Replace(clean),
 		"a total":         clean + "Total,,,,,,,,7.75,,,,4743.25\n",
 		"a code fence":    "\n```csv\n" + clean + "```\n",
@@ -115,6 +117,10 @@ func TestTitlesKeepTheirPunctuation(t *testing.T) {
 	assert.Equal(t, []string{"Eggs, milk; tea", "Two"}, titles("Title\nEggs, milk; tea\n\"Two\""))
 	assert.Equal(t, []string{`Buy a 5" disk`, "Two"}, titles("Title,Priority\nBuy a 5\" disk,low\nTwo"))
 	assert.Equal(t, []string{"One", "Two"}, titles("| Task | Priority |\n|---|:-:|\n| One | low |\n| Two | |"))
+	for _, text := range []string{"Tasks\nOne\nTwo", "Tasks\nTitle\nOne\nTwo", "Tasks\nTitle,Colour\nOne,red\nTwo", "Tasks;\n\nName;Colour\nOne;red\nTwo", "Name,Task name\nJo,One\nAl,Two"} {
+		assert.Equal(t, []string{"One", "Two"}, titles(text), text)
+	}
+	assert.Equal(t, []string{"Plan: first", "**/*.go and **/*.md", "2**8"}, titles("- **Plan**: first\n- **/*.go and **/*.md\n- 2**8"))
 	assert.Equal(t, []string{"Name, status", "Two"}, titles("Tasks\n- Name, status\n- Two"))
 }
 
@@ -122,6 +128,7 @@ func TestOutlinesAsPeopleTypeThem(t *testing.T) {
 	m := newTeam(t)
 	for _, text := range []string{
 		"- A\n  - B\n    - C\n  - D\n- E", "* A\n\t* B\n\t\t* C\n\t* D\n* E", "1. A\n  - B\n     1) C\n  - D\n2. E", "  • A\n\n   ◦ B\n\n       + C\n   ◦ D\n  • E",
+		"1. **A**\n   a. B\n      ii. C\n   b) D\n2. E", "1. A\n1.1 B\n1.1.1 C\n1.2. D\n2. E", "● A\n  1.5 hours at most\n  1.1 B\n    ■ C\n  1.2 D\n● E",
 		"---\ntags:\n- x\n---\n- [ ] A\n    - B\n        - C\n    - D\n\n* * *\n<!--\n- F\n-->\n## Later\n  - E\n-\n",
 	} {
 		rows := m.preview(text)
@@ -154,7 +161,7 @@ func TestDates(t *testing.T) {
 	}
 	for _, text := range []string{
 		"2027-03-25", "2027/3/25", "2027.03.25", "25/03/2027", "3/25/27", "25.3.2027", "25-Mar-27", "March 25th, 2027", "Thursday, 25 March 2027",
-		"25. März 2027", "20270325", "46471", "2027-03-25 00:00:00", "3/25/2027 12:00 AM",
+		"25. März 2027", "25 de marzo de 2027", "2027年3月25日", "20270325", "46471", "2027-03-25 00:00:00", "3/25/2027 12:00 AM",
 	} {
 		assert.Equal(t, "2027-03-25", ok(due(text, ""))(t), text)
 	}

@@ -2,7 +2,6 @@ package importer
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -18,156 +17,115 @@ import (
 // the tasks that the file mentions without holding them, and that the list is known to have, by the file's name for each.
 //
 // Lists remember identities, so their spelling must never change.
-func (r *reading) recognise(ctx context.Context, editor plan.Editor, x index) (map[string]string, error) {
+func (r *reading) recognise(ctx context.Context, editor plan.Editor, x index) (earlier map[string]string, err error) {
 	editor.Note, editor.Progress = nil, nil
-	prefix, again, err := r.prefix(ctx, editor)
-	if err != nil {
+	h := &history{editor: editor, listID: r.list.ID}
+	r.identifyByTitle(x)
+	var s series
+	if r.format.exported() { // a tracker's ids are the same in every export
+		s.prefix = strings.ToLower(strings.TrimSuffix(string(r.format), " export")) + ":"
+		for _, rec := range r.withIDs() {
+			rec.Identity = s.prefix + rec.name()
+		}
+	} else if s, err = r.identifyByID(ctx, h); err != nil {
 		return nil, err
 	}
-	occurrences := map[string]int{}
-	absent := map[string]bool{}
+	absent := r.absent(x)
+	earlier = map[string]string{}
+	if r.format.exported() || r.format == OwnOutput {
+		if earlier, err = h.imported(ctx, s.prefix, absent); err != nil {
+			return nil, err
+		}
+	}
+	if s.used { // the file's ids are another tracker's, even where they look like the list's keys
+		return earlier, nil
+	}
+	return earlier, r.findListed(ctx, h, absent, earlier)
+}
+
+// identifyByTitle knows each record by its title and its parent's, and tells those that are alike apart by their order.
+func (r *reading) identifyByTitle(x index) {
+	occurrences := make(map[string]int, len(r.records))
 	for i := range r.records {
 		rec := &r.records[i]
 		parentTitle := rec.Parent
 		if other, ok := x.find(rec.Parent); ok && other >= 0 && rec.Parent != "" {
 			parentTitle = r.records[other].Title
 		}
-		if len(rec.ids) > 0 {
-			rec.Identity = prefix + rec.ids[0]
-		} else {
-			key := fmt.Sprintf("title:%q/%q", match.Fold(parentTitle), match.Fold(rec.Title))
-			occurrences[key]++
-			rec.Identity = fmt.Sprint(key, "#", occurrences[key])
+		key := fmt.Sprintf("title:%q/%q", match.Fold(parentTitle), match.Fold(rec.Title))
+		occurrences[key]++
+		rec.Identity = fmt.Sprint(key, "#", occurrences[key])
+	}
+}
+
+func (r *reading) withIDs() (records []*record) {
+	for i := range r.records {
+		if len(r.records[i].ids) > 0 {
+			records = append(records, &r.records[i])
 		}
+	}
+	return records
+}
+
+// absent returns the parents and blockers that are not in the file.
+func (r *reading) absent(x index) []string {
+	names := map[string]bool{}
+	for _, rec := range r.records {
 		for _, name := range append([]string{rec.Parent}, rec.BlockedBy...) {
 			if _, ok := x.find(name); !ok && name != "" {
-				absent[name] = true
+				names[name] = true
 			}
 		}
 	}
-	earlier := map[string]string{}
-	if r.format.exported() || r.format == OwnOutput {
-		if earlier, err = r.imported(ctx, editor, prefix, slices.Sorted(maps.Keys(absent))); err != nil {
-			return nil, err
-		}
-	}
-	if again { // the file's ids are another tracker's, even where they look like the list's keys
-		return earlier, nil
-	}
-	return earlier, r.findListed(ctx, editor.Board, absent, earlier)
-}
-
-// prefix returns what goes before an id in an Identity. A tracker's ids are the same in every export, but any two
-// files that people write may each have a task 1. So ids that an import has used for other titles start a new series.
-// again says that an earlier import has used the series.
-func (r *reading) prefix(ctx context.Context, editor plan.Editor) (prefix string, again bool, _ error) {
-	if r.format.exported() {
-		return strings.ToLower(strings.TrimSuffix(string(r.format), " export")) + ":", false, nil
-	}
-	const mostAsked, mostRead = 1000, 9
-	var ids []string
-	titles := map[string]string{}
-	for _, rec := range r.records {
-		if len(rec.ids) > 0 && len(ids) < mostAsked {
-			ids, titles[rec.ids[0]] = append(ids, rec.ids[0]), rec.Title
-		}
-	}
-	for series := 1; ; series++ {
-		prefix = fmt.Sprint("id", series, ":")
-		known, err := r.imported(ctx, editor, prefix, ids)
-		if err != nil {
-			return "", false, err
-		}
-		var compared likeness
-		for _, id := range ids {
-			if known[id] == "" || compared.all == mostRead {
-				continue
-			}
-			task, err := editor.Board.Task(ctx, known[id])
-			if errors.Is(err, taskqueue.ErrNotFound) {
-				continue
-			} else if err != nil {
-				return "", false, err
-			}
-			compared.add(task.Title, titles[id])
-		}
-		if compared.alike() {
-			return prefix, len(known) > 0, nil
-		}
-	}
-}
-
-// likeness counts the titles that a file and the list agree on, among tasks with the same id.
-type likeness struct{ same, all int }
-
-func (l *likeness) add(a, b string) {
-	l.all++
-	if match.Fold(a) == match.Fold(b) {
-		l.same++
-	}
-}
-
-// alike allows for tasks that have been renamed since, here or there.
-func (l likeness) alike() bool { return 3*l.same >= l.all }
-
-// imported returns the tasks that earlier imports made for some of a file's ids. A dry run is how a board tells.
-func (r *reading) imported(ctx context.Context, editor plan.Editor, prefix string, ids []string) (map[string]string, error) {
-	tasks := map[string]string{}
-	if len(ids) == 0 {
-		return tasks, nil
-	}
-	rows := make([]plan.Row, len(ids))
-	for i, id := range ids {
-		rows[i] = plan.Row{Task: plan.Task{Title: "Any"}, Identity: prefix + id}
-	}
-	batch, err := editor.CreateMany(ctx, plan.Plan{List: r.list.ID, Rows: rows, DryRun: true})
-	for i, result := range batch.Rows {
-		if result.ID != "" {
-			tasks[ids[i]] = result.ID
-		}
-	}
-	return tasks, err
+	return slices.Sorted(maps.Keys(names))
 }
 
 // findListed marks the records that are tasks of the list itself, as when a listing comes back with some rows added.
 // It also adds to earlier those of absent that the list has.
-func (r *reading) findListed(ctx context.Context, board taskqueue.Tasks, absent map[string]bool, earlier map[string]string) error {
-	couldBeTask := func(rec record) bool {
-		return len(rec.ids) > 0 && strings.ContainsFunc(rec.ids[0], unicode.IsLetter) && strings.ContainsFunc(rec.ids[0], unicode.IsDigit)
+func (r *reading) findListed(ctx context.Context, h *history, absent []string, earlier map[string]string) error {
+	couldBeTask := func(rec *record) bool {
+		return strings.ContainsFunc(rec.name(), unicode.IsLetter) && strings.ContainsFunc(rec.name(), unicode.IsDigit)
 	}
-	if r.format == JiraExport || r.format == LinearExport || !slices.ContainsFunc(r.records, couldBeTask) {
+	records := r.withIDs()
+	if r.format == JiraExport || r.format == LinearExport || !slices.ContainsFunc(records, couldBeTask) {
 		return nil
 	}
-	listed := map[string]*taskqueue.TaskRef{}
-	for query := (taskqueue.TaskQuery{ListID: r.list.ID, IncludeDone: true, Limit: 2000}); ; {
-		page, err := board.Tasks(ctx, query)
-		if err != nil {
-			return fmt.Errorf("reading the tasks that the list has: %w", err)
-		}
-		for _, task := range page.Tasks {
-			ref := task.Ref()
-			listed[task.ID], listed[task.Key] = &ref, &ref
-		}
-		if query.Cursor = page.NextCursor; query.Cursor == "" {
-			break
+	listed, err := h.tasks(ctx)
+	if err != nil {
+		return err
+	}
+	var same int
+	var retitled []string
+	for _, rec := range records {
+		switch task := listed[rec.name()]; {
+		case task == nil:
+		case match.Fold(task.Title) == match.Fold(rec.Title):
+			same++
+		default:
+			retitled = append(retitled, rec.takenFor(task))
 		}
 	}
-	var compared likeness
-	for _, rec := range r.records {
-		if task := listed[rec.name()]; task != nil {
-			compared.add(task.Title, rec.Title)
-		}
-	}
-	if compared.all == 0 || !compared.alike() { // it is another board's list, with the same key
+	if same == 0 || !alike(same, same+len(retitled)) { // it is another board's list, with the same key
 		return nil
 	}
-	for i := range r.records {
-		r.records[i].listed = listed[r.records[i].name()]
+	r.noteOf(retitledNote, retitled)
+	for _, rec := range records {
+		rec.listed = listed[rec.name()]
 	}
-	for name := range absent {
+	for _, name := range absent {
 		if task := listed[name]; task != nil {
 			earlier[name] = task.ID
 		}
 	}
 	return nil
+}
+
+// alike reports whether a file is about some tasks, given how many of their titles it has.
+// It allows for those that have been renamed since, here or there.
+func alike(same, all int) bool { return 3*same >= all }
+
+const retitledNote = "These rows have the id of a task with another title, and were taken to be that task: %s. Give any that is new an id of its own."
+
+func (rec record) takenFor(task *taskqueue.TaskRef) string {
+	return fmt.Sprintf("%s for %s", rec.Place, quote(task.Title))
 }

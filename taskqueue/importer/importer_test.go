@@ -82,9 +82,15 @@ func TestAFileThatCannotBeRead(t *testing.T) {
 		"[{\"title\":\"A\"},\n{\"title\":}]": "line 2 is not JSON",
 		`[{"title":"A"},"B"]`:                "tasks[1]: it is not an object",
 		`[{"headline":"A"}]`:                 `no task has a "title"`,
-		"ID,Type,Status\n1,Task,Todo\n2,Bug,Done": "no header names the titles",
-		"Nr,Art\n1,Task\n2,Bug":                   "no header names the titles",
-		"Title,Due,Due\nA,today,tomorrow":         "two values",
+		"ID,Type,Status\n1,Task,Todo\n2,Bug,Done":                                "no header names the titles",
+		"Nr,Art\n1,Task\n2,Bug":                                                  "no header names the titles",
+		"Title,Tags,Notes\n\"Big\" job,\"y\",z\n":                                "line 2: a cell begins with a quote",
+		"Title,Tags\nA,x\nTags,Title\ny,B":                                       "line 3 is a header with other columns",
+		"Title\tEstimate\tCost\nA\t1,5\t1.234":                                   `"1.234" is ambiguous`,
+		"Title,Estimate\nA,\"1,125\"":                                            `"1,125" is ambiguous`,
+		"Title,Estimate\nA,2 days":                                               `"2 days" is not a duration`,
+		`{"format":1,"exported":"2027-01-01T00:00:00Z","tasks":[{"title":"A"}]}`: "board import",
+		"Title,Due,Due\nA,today,tomorrow":                                        "two values",
 	} {
 		assert.Contains(t, m.refuses(text), want, text)
 	}
@@ -119,6 +125,29 @@ func TestImportingAgainAddsOnlyWhatIsNew(t *testing.T) {
 		assert.Equal(t, 2, created(m.add("id,title\n1,X\n2,Y")), "another file has ids of its own")
 		assert.Equal(t, 0, created(m.add("id,title\n1,X\n2,Y")))
 		assert.Equal(t, []string{"A", "B", "C | after B", "X", "Y"}, m.tasks())
+	})
+	t.Run("with the rows numbered afresh", func(t *testing.T) {
+		m := newTeam(t)
+		m.add("id,title\n1,A\n2,B\n3,C\n4,D")
+		const grown = "id,title,blocked by\n1,A\n2,B\n3,X,2\n4,C,3\n5,D"
+		result := m.add(grown)
+		assert.Equal(t, []string{"These rows had other ids in an earlier import, and were known by their titles: line 5, line 6."}, result.Notes)
+		assert.Equal(t, 0, created(m.add(grown)))
+		assert.Equal(t, 1, created(m.add("id,title\n1,Y\n2,A\n3,B\n4,X\n5,C\n6,D")))
+		assert.Equal(t, 1, created(m.add("id,title\n1,A\n2,Z\n3,D")))
+		assert.Equal(t, []string{"A", "B", "C | after X", "D", "X | after B", "Y", "Z"}, m.tasks())
+	})
+	t.Run("once it has gained ids", func(t *testing.T) {
+		m := newTeam(t)
+		m.add("title\nA\nB")
+		m.add("id,title,blocked by\n1,A\n2,B\n3,C,2")
+		assert.Equal(t, []string{"A", "B", "C | after B"}, m.tasks())
+	})
+	t.Run("saying what it assumed", func(t *testing.T) {
+		m := newTeam(t)
+		m.add("id,title\n1,A\n2,B")
+		assert.Contains(t, fmt.Sprint(m.add("id,title\n1,A\n2,Other").Notes), `taken to be that task: line 3 for "B"`)
+		assert.Contains(t, fmt.Sprint(m.add("id,title\n1,X\n2,Y").Notes), "counts as another file")
 	})
 	t.Run("an export in parts", func(t *testing.T) {
 		m := newTeam(t)

@@ -39,6 +39,9 @@ func (r *reading) readJSON(text string) (sheet, error) {
 		}
 		var object map[string]json.RawMessage
 		if value[0] == '{' && json.Unmarshal(value, &object) == nil && object["tasks"] != nil {
+			if object["format"] != nil && object["exported"] != nil {
+				return s.sheet, taskqueue.Invalidf("this is the export of a whole board: restore it with `board import`")
+			}
 			value = object["tasks"]
 			delete(object, "tasks")
 			r.noteOf(`Only "tasks" was read, and not: %s.`, slices.Sorted(maps.Keys(object)))

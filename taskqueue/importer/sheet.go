@@ -35,7 +35,7 @@ func (r *reading) readSheet(s sheet) error {
 	if len(s.rows) > 0 && !slices.ContainsFunc(columns, func(c column) bool { return c.field == title }) {
 		return taskqueue.Invalidf(`no task has a "title": give each one, or name its key with --map "KEY=title"`)
 	}
-	v := values{reading: r, sheet: s, columns: columns, skipped: map[string]bool{}}
+	v := values{reading: r, sheet: s, columns: columns, skipped: map[string]bool{}, decimalCommas: s.hasDecimalCommas(columns)}
 	for _, c := range columns {
 		if c.field == unused && c.header != "" {
 			v.skip(c.header)

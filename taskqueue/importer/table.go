@@ -17,17 +17,21 @@ type header struct {
 	delimiter rune
 	line      int
 	cells     []string
-	known     int // how many of them name a field
+	known     int    // how many of them name a field
+	title     string // the one that names the titles, if any does
 }
+
+// isCaption reports whether the row is only the word "Tasks", which may head a column or name the table below it.
+func (h header) isCaption() bool { return squash(strings.Join(h.cells, "")) == "tasks" }
 
 // findHeader returns the early row that names the most fields. That passes over a heading above
 // the table, and settles the delimiter. If the row names no title, or there is none, the result is zero.
 func (r *reading) findHeader(text string) (best header) {
 	const mostRows, mostBytes = 30, 1 << 20
-	hasTitle := false
 	// A tab comes first, so that the commas in a table of one column stay in its titles.
 	for _, delimiter := range "\t,;|" {
 		rows, widest := newRowReader(text[:min(len(text), mostBytes)], delimiter), 1
+		afterCaption := false
 		for range mostRows {
 			cells, line, err := rows.next()
 			if err != nil {
@@ -37,13 +41,17 @@ func (r *reading) findHeader(text string) (best header) {
 			known, filled := len(columns), len(slices.DeleteFunc(slices.Clone(cells), func(c string) bool { return c == "" }))
 			// Below a row as wide, one known word is a value, such as the type "Task".
 			isValue := known == 1 && widest > 1 && filled <= widest
-			if !isValue && (known > best.known || known == best.known && line == best.line && len(cells) > len(best.cells)) {
-				best, hasTitle = header{delimiter, line, cells, known}, slices.ContainsFunc(columns, func(c column) bool { return c.field == title })
+			winsTie := afterCaption && best.isCaption() || line == best.line && len(cells) > len(best.cells)
+			if !isValue && (known > best.known || known == best.known && winsTie) {
+				best = header{delimiter: delimiter, line: line, cells: cells, known: known}
+				if i := slices.IndexFunc(columns, func(c column) bool { return c.field == title }); i >= 0 {
+					best.title = columns[i].header
+				}
 			}
-			widest = max(widest, filled)
+			widest, afterCaption = max(widest, filled), line == best.line && best.isCaption()
 		}
 	}
-	if !hasTitle {
+	if best.title == "" {
 		return header{}
 	}
 	return best
@@ -60,6 +68,7 @@ func (r *reading) readTable(text string, h header) (sheet, error) {
 	s := sheet{dialect: dialectOf(h.cells), headers: h.cells, delimiter: h.delimiter}
 	rows := newRowReader(text, h.delimiter)
 	var outside []string
+	var above [][]string
 	for {
 		cells, line, err := rows.next()
 		switch {
@@ -72,10 +81,15 @@ func (r *reading) readTable(text string, h header) (sheet, error) {
 		case err != nil:
 			return s, err
 		case line < h.line:
-			outside = append(outside, linePlace(line))
+			outside, above = append(outside, linePlace(line)), append(above, cells)
 			continue
 		case repeats(cells, h.cells):
 			continue
+		case len(h.cells) > 1 && slices.ContainsFunc(above, func(heading []string) bool { return repeats(cells, heading) }):
+			outside = append(outside, linePlace(line))
+			continue
+		case h.isAnother(cells):
+			return s, taskqueue.Invalidf("line %d is a header with other columns than that of line %d: make them the same, or import each table by itself", line, h.line)
 		case len(s.rows) == MaxRows:
 			return s, errTooLong
 		}
@@ -109,6 +123,21 @@ func repeats(cells, header []string) bool {
 		}
 	}
 	return true
+}
+
+// isAnother reports whether a row heads a second table. Most of it is then words of this header, and it names the titles.
+func (h header) isAnother(cells []string) bool {
+	filled, shared, hasTitle := 0, 0, false
+	for _, cell := range cells {
+		if cell == "" {
+			continue
+		}
+		filled++
+		if slices.ContainsFunc(h.cells, func(name string) bool { return strings.EqualFold(cell, name) }) {
+			shared, hasTitle = shared+1, hasTitle || strings.EqualFold(cell, h.title)
+		}
+	}
+	return hasTitle && shared > 1 && 2*shared > filled
 }
 
 func at(cells []string, i int) string {
@@ -146,7 +175,7 @@ func (r rowReader) next() (cells []string, line int, err error) {
 			return nil, 0, err
 		}
 		line, _ = r.csv.FieldPos(0)
-		if slices.ContainsFunc(cells, func(c string) bool { return strings.Contains(c, "\n") }) && r.unclosed(r.text[start:r.csv.InputOffset()]) {
+		if slices.ContainsFunc(cells, func(c string) bool { return strings.ContainsAny(c, "\n\"") }) && r.unclosed(r.text[start:r.csv.InputOffset()]) {
 			return nil, 0, taskqueue.Invalidf(`line %d: a cell begins with a quote and does not end with one: put the whole cell in quotes, and write each quote in it as ""`, line)
 		}
 		empty := true
@@ -160,7 +189,7 @@ func (r rowReader) next() (cells []string, line int, err error) {
 	}
 }
 
-// unclosed reports whether a row runs over several lines only because a stray quote swallowed the rows after it.
+// unclosed reports whether a row has a stray quote at the start of a cell, which swallows the cells or rows after it.
 func (r rowReader) unclosed(raw string) bool {
 	strict := csv.NewReader(strings.NewReader(raw))
 	strict.Comma, strict.TrimLeadingSpace = r.csv.Comma, r.csv.TrimLeadingSpace

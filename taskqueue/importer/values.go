@@ -17,9 +17,10 @@ import (
 // values turns the cells of a sheet into the words that a plan takes.
 type values struct {
 	*reading
-	sheet   sheet
-	columns []column
-	skipped map[string]bool
+	sheet         sheet
+	columns       []column
+	skipped       map[string]bool
+	decimalCommas bool
 }
 
 func (v values) skip(header string) {

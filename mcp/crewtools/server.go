@@ -21,6 +21,7 @@ import (
 	"github.com/clickcrew/clickcrew/mcp/worktools"
 	"github.com/clickcrew/clickcrew/taskqueue"
 	"github.com/clickcrew/clickcrew/taskqueue/crew"
+	"github.com/clickcrew/clickcrew/taskqueue/plan"
 )
 
 const instructions = `A runner has claimed one task for you, and completes it when you exit. Do not claim or complete tasks yourself.
@@ -174,4 +175,20 @@ func (g guarded) Forget() {
 	if cache, ok := g.Board.(worktools.Cache); ok {
 		cache.Forget()
 	}
+}
+
+// Groups implements [plan.GroupLister].
+func (g guarded) Groups(ctx context.Context) ([]plan.Group, error) {
+	if lister, ok := g.Board.(plan.GroupLister); ok {
+		return lister.Groups(ctx)
+	}
+	return nil, nil
+}
+
+// LookUpList implements [plan.ListFinder].
+func (g guarded) LookUpList(ctx context.Context, name string) (taskqueue.List, error) {
+	if finder, ok := g.Board.(plan.ListFinder); ok {
+		return finder.LookUpList(ctx, name)
+	}
+	return taskqueue.List{}, taskqueue.ErrNotFound
 }

@@ -31,6 +31,15 @@ type Remote interface {
 	// RecentWrites returns the tasks that any process sharing the ledger has lately created, changed, commented on,
 	// claimed or given back. Other people's writes are among them, so show only tasks that the caller has read.
 	RecentWrites(ctx context.Context) ([]Write, error)
+	// ActiveLists returns the lists that have lately been used as queues or written to, the latest first.
+	// Other people's lists are among them.
+	ActiveLists(ctx context.Context) ([]ActiveList, error)
+}
+
+// ActiveList is a list in which something goes on.
+type ActiveList struct {
+	ID        string
+	HasClaims bool // an agent holds one of its tasks
 }
 
 // Write is a task as a write left it, without its Detail.

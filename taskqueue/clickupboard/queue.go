@@ -142,6 +142,15 @@ func (b *Board) RecentWrites(ctx context.Context) ([]taskqueue.Write, error) {
 	return queue.RecentWrites(ctx)
 }
 
+// ActiveLists implements [taskqueue.Remote].
+func (b *Board) ActiveLists(ctx context.Context) ([]taskqueue.ActiveList, error) {
+	queue, err := b.queue(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return queue.ActiveLists(ctx)
+}
+
 // Completions implements [taskqueue.Browser], for the last 24 hours.
 func (b *Board) Completions(ctx context.Context, after time.Time, limit int) ([]taskqueue.Completion, error) {
 	queue, err := b.queue(ctx)

@@ -20,7 +20,7 @@ type OverviewQuery struct {
 	// Limit is the most tasks that are next, and that wait, in each list, and the most attempts that have just finished.
 	Limit int
 	// MaxLists, if set, is how many lists' queues are read, for a board on which each costs requests.
-	// Those that have runners, recent attempts or needs come first.
+	// The busiest come first, and one that has a runner, a pause or a claim is read even beyond it.
 	MaxLists int
 	// SkipStatus saves counting the tasks of each list. On a [taskqueue.Browser], Status then has only Held.
 	SkipStatus bool
@@ -80,7 +80,9 @@ func (d Desk) Overview(ctx context.Context, query OverviewQuery) (Overview, erro
 		return Overview{}, err
 	}
 	if query.MaxLists > 0 && len(o.Lists) > query.MaxLists {
-		o.keepBusiest(query.MaxLists)
+		if err := d.keepBusiest(ctx, &o, query.MaxLists); err != nil {
+			return Overview{}, err
+		}
 	}
 	for i := range o.Lists {
 		list := &o.Lists[i]
@@ -128,26 +130,6 @@ func (d Desk) readJournal(ctx context.Context, o *Overview, lists []taskqueue.Li
 		o.Lists = append(o.Lists, view)
 	}
 	return nil
-}
-
-// keepBusiest keeps at most so many lists. Those in which nothing goes on are kept only if all are like that.
-func (o *Overview) keepBusiest(count int) {
-	const quiet = 2
-	quietness := func(list ListOverview) int {
-		switch {
-		case len(list.Runners) > 0 || len(list.Pauses) > 0:
-			return 0
-		case slices.ContainsFunc(o.Finished, func(a journal.Attempt) bool { return a.ListID == list.ID }),
-			slices.ContainsFunc(o.Needs.Needs, func(n taskqueue.Need) bool { return n.ListID == list.ID }):
-			return 1
-		}
-		return quiet
-	}
-	slices.SortStableFunc(o.Lists, func(a, b ListOverview) int { return quietness(a) - quietness(b) })
-	if busy := slices.IndexFunc(o.Lists, func(list ListOverview) bool { return quietness(list) == quiet }); busy > 0 {
-		count = min(count, busy)
-	}
-	o.Lists, o.UnreadLists = o.Lists[:count], len(o.Lists)-count
 }
 
 func (d Desk) readQueue(ctx context.Context, list *ListOverview, query OverviewQuery) (err error) {

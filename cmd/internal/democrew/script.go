@@ -57,7 +57,7 @@ func script() []part {
 	}, {
 		Row: approval,
 	}, {
-		Row:  row("pages", "", "Theme the pages", "Each page uses only the variables.", "colours"),
+		Row:  row("pages", "normal", "Theme the pages", "Each page uses only the variables.", "colours"),
 		file: "web/pages/index.ts", pace: slow, summary: "Checked every page in both themes.",
 	}, {
 		Row:  under("pages", row("dashboard", "normal", "Theme the dashboard", "")),
@@ -82,7 +82,8 @@ func partFor(task taskqueue.Task) part {
 	if i := slices.IndexFunc(parts, func(p part) bool { return p.Title == task.Title }); i >= 0 {
 		return parts[i]
 	}
-	return part{file: "web/app.ts", pace: slow, summary: "Done, as far as a script can: no file was really changed."}
+	uneven := time.Duration(len(task.Title)%7) * quick // so that the workers do not keep in step
+	return part{file: "web/app.ts", pace: slow + uneven, summary: "Done, as far as a script can: no file was really changed."}
 }
 
 func chore(n int) plan.Task {

@@ -57,6 +57,8 @@ for (const backend of ["clickup", "board"]) {
     await follow("Now");
     await look("now");
     await page.emulateMedia({ colorScheme: "light" });
+    await page.locator(".need-parked").waitFor({ timeout: 90000 });
+    await shows(page, "#running .action", /Editing|Searching/);
     await page.screenshot({ path: join(setting("SCREENSHOTS"), `readme-${backend}.png`), caret: "initial" });
 
     await press(page, "Stay light");

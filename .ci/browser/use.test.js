@@ -164,8 +164,8 @@ test("a lost connection is shown and mended, and a revoked session ends", async 
   await shows(page, "h1", "Idle");
 });
 
-test("a hidden tab asks for nothing, and catches up when it is shown", async (t) => {
-  const { site, page } = await signIn(t, "board");
+test("a hidden tab asks seldom, keeps the count in its title, and catches up when it is shown", async (t) => {
+  const { site, page, work } = await signIn(t, "board");
   /** @param {boolean} hidden */
   const hide = (hidden) => page.evaluate((value) => {
     Object.defineProperty(document, "hidden", { value, configurable: true }); // a headless browser never hides a page
@@ -173,13 +173,59 @@ test("a hidden tab asks for nothing, and catches up when it is shown", async (t)
   }, hidden);
   await page.waitForResponse(() => true);
   await hide(true);
-  let requests = 0;
-  page.on("request", () => requests++);
+  await sleep(500);
+  /** @type {string[]} */
+  const marks = [];
+  page.on("request", (request) => marks.push(request.headers()["console-live"]));
+  const began = Date.now();
+  await work("Pick a name", "ask-person", "--question", "Which name?");
+  await page.locator("#menu .count").waitFor({ timeout: 30000 });
+  assert.match(await page.title(), /^\(1\) /);
+  assert.deepEqual([...new Set(marks)], ["hidden"]);
+  assert.ok(marks.length <= 2 + (Date.now() - began) / 10000);
   await site.addTask("Added meanwhile");
-  await sleep(3000);
-  assert.equal(requests, 0);
   await hide(false);
   await shows(page, "#next", "Added meanwhile");
+});
+
+test("text that is deleted, typed during a send or left behind by Back does no harm", async (t) => {
+  const { site, page, go, work } = await signIn(t, "board");
+  const id = await work("Pick a name", "ask-person", "--question", "Which name?");
+  await page.getByLabel("Your answer").fill("On second thoughts");
+  await page.getByLabel("Your answer").fill("");
+  await site.run("work", "answer", id, "--text", "Ada");
+  await page.locator(".need").waitFor({ state: "detached" });
+
+  await go("/board");
+  await page.waitForURL(/list=/);
+  await page.getByLabel("Search").pressSequentially("name");
+  await press(page, "Filter");
+  await page.waitForURL(/q=name/);
+  await page.goBack();
+  await page.waitForResponse(() => true);
+  assert.equal(await page.getByLabel("Search").inputValue(), "");
+
+  await go(`/tasks/${id}`);
+  await page.route("**/comments", async (route) => {
+    await page.keyboard.type("Second");
+    await route.continue();
+  });
+  await page.getByLabel("Add a comment").fill("First");
+  await page.keyboard.press("Control+Enter");
+  await shows(page, "#events", "First");
+  await shows(page, "#toast", "Commented");
+  assert.equal(await page.getByLabel("Add a comment").inputValue(), "Second");
+
+  await page.getByText("Edit the title").click();
+  await page.locator("#edit-text textarea").pressSequentially("An old draft");
+  await go("/wiki");
+  const table = `${"| heading ".repeat(12)}|\n${"|---".repeat(12)}|\n${"| cell ".repeat(12)}|`;
+  await site.run("work", "update-task", id, "--description", table);
+  await page.goBack();
+  await shows(page, "#description th", "heading");
+  assert.equal(await page.locator("#edit-text textarea").inputValue(), table);
+  await page.setViewportSize({ width: 360, height: 740 });
+  await checkAccess(page);
 });
 
 test("the chosen theme is kept, and the pages work without the script", async (t) => {

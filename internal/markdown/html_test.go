@@ -25,7 +25,7 @@ var renderings = map[string]string{
 	"[x](java&#115;cript:alert(1))":        "<p>x (javascript:alert(1))</p>",
 	"[x](/signout) <javascript:alert(1)>":  "<p>x (/signout) javascript:alert(1)</p>",
 
-	"| a | b |\n|---|:-:|\n| **1** \\| 2 | - |": "<table><tr><th>a</th><th>b</th></tr><tr><td><strong>1</strong> | 2</td><td>-</td></tr></table>",
+	"| a | b |\n|---|:-:|\n| **1** \\| 2 | - |": `<table tabindex="0"><tr><th>a</th><th>b</th></tr><tr><td><strong>1</strong> | 2</td><td>-</td></tr></table>`,
 	"a | b\nc | d": "<p>a | b<br>c | d</p>",
 }
 
@@ -39,7 +39,7 @@ func FuzzHTMLHasOnlyOurOwnTags(f *testing.F) {
 	for source := range renderings {
 		f.Add(source)
 	}
-	ours := regexp.MustCompile(`</?(p|br|hr|em|strong|del|code|pre|ul|ol|li|blockquote|table|tr|th|td|a)>|<p class="heading heading-\d">|<ol start="\d+">|` +
+	ours := regexp.MustCompile(`</?(p|br|hr|em|strong|del|code|pre|ul|ol|li|blockquote|table|tr|th|td|a)>|<p class="heading heading-\d">|<ol start="\d+">|<table tabindex="0">|` +
 		`<a href="(?i:https?|mailto|tel):[^"<>]*` + rel)
 	f.Fuzz(func(t *testing.T, source string) {
 		if rest := ours.ReplaceAllString(HTML(source), ""); strings.ContainsAny(rest, `<>"`) {

@@ -18,7 +18,7 @@ func tableHTML(paragraph string) (string, bool) {
 		return "", false
 	}
 	var out strings.Builder
-	out.WriteString("<table>")
+	out.WriteString(`<table tabindex="0">`) // so that a wide one can be scrolled by keyboard
 	for i, line := range slices.Delete(lines, 1, 2) {
 		out.WriteString("<tr>")
 		for _, cell := range cells(line) {

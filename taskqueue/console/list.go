@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/taskqueue"
 	"github.com/clickcrew/clickcrew/taskqueue/crew/journal"
 	"github.com/clickcrew/clickcrew/taskqueue/plan"
@@ -60,15 +61,25 @@ func (v *visit) listView(ctx context.Context, name string) (view listView, err e
 	return view, err
 }
 
-// chosenList is, unless the URL names one, the list that a runner has last worked on, or else the first.
+// chosenList is, unless the URL names one, the list that was last worked on, or else the first.
 func (v *visit) chosenList(ctx context.Context, lists []taskqueue.List) (taskqueue.List, error) {
 	if name := v.value("list"); name != "" {
 		return plan.FindList(ctx, v.reads, name)
 	}
 	query := journal.Query{ListIDs: nowView{AllLists: lists}.listIDs(), Limit: 1}
 	latest, err := v.console.Journal.Attempts(ctx, query)
-	worked := slices.IndexFunc(lists, func(list taskqueue.List) bool { return len(latest) > 0 && list.ID == latest[0].ListID })
-	return lists[max(worked, 0)], err
+	ids := each.Of(latest, func(a journal.Attempt) string { return a.ListID })
+	if err == nil && v.metered != nil {
+		var active []taskqueue.ActiveList
+		active, err = v.metered.ActiveLists(ctx)
+		ids = append(ids, each.Of(active, func(a taskqueue.ActiveList) string { return a.ID })...)
+	}
+	for _, id := range ids {
+		if i := slices.IndexFunc(lists, func(list taskqueue.List) bool { return list.ID == id }); i >= 0 {
+			return lists[i], err
+		}
+	}
+	return lists[0], err
 }
 
 func (view listView) page(template string, data any) page {

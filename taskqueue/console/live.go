@@ -18,7 +18,7 @@ import (
 // any number of tabs share one look at the revision, one check of each session, and one rendering of each page.
 // A request joins only a round that has not begun, so what it is told is never older than itself.
 const (
-	liveHeader  = "Console-Live"  // marks such a request
+	liveHeader  = "Console-Live"  // marks such a request, and is "hidden" if its tab is
 	freshHeader = "Console-Fresh" // when the answer was known to be true, in Unix milliseconds
 
 	roundGap = 700 * time.Millisecond
@@ -29,7 +29,7 @@ const (
 type liveUpdates struct {
 	mu         sync.Mutex
 	latest     *round
-	renderings cache[*rendering] // by session and URL
+	renderings cache[*rendering] // by attention, session and URL
 }
 
 type round struct {
@@ -118,7 +118,7 @@ func (c *console) latestSnapshot(r *http.Request, read pageFunc) (none snapshot,
 	if err != nil {
 		return none, err
 	}
-	last := c.live.renderings.get(session+" "+r.URL.RequestURI(), empty[rendering])
+	last := c.renderingOf(r, attentionOf(r))
 	last.mu.Lock()
 	defer last.mu.Unlock()
 	switch {
@@ -132,11 +132,30 @@ func (c *console) latestSnapshot(r *http.Request, read pageFunc) (none snapshot,
 	return last.snapshot, last.err
 }
 
+func attentionOf(live *http.Request) attention {
+	if live.Header.Get(liveHeader) == "hidden" {
+		return hidden
+	}
+	return visible
+}
+
+func (c *console) renderingOf(r *http.Request, a attention) *rendering {
+	return c.live.renderings.get(fmt.Sprint(a, " ", c.SignIn.Session(r), " ", r.URL.RequestURI()), empty[rendering])
+}
+
+// expire has the page rendered again at its next update. Loading a page can find on a
+// remote board what the revision does not tell of, and an update must not take that back.
+func (r *rendering) expire() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.made = time.Time{}
+}
+
 func (c *console) takeSnapshot(r *http.Request, visitor Visitor, read pageFunc, old snapshot) snapshot {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(r.Context()), requestTimeout)
 	defer cancel()
 	s := snapshot{made: time.Now()}
-	v, err := c.newVisit(ctx, r, visitor, true)
+	v, err := c.newVisit(ctx, r, visitor, attentionOf(r))
 	if err == nil {
 		s.html, err = v.show(ctx, read)
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/clickcrew/clickcrew/taskqueue"
 	"github.com/clickcrew/clickcrew/taskqueue/console"
 	"github.com/clickcrew/clickcrew/taskqueue/crew/journal"
+	"github.com/clickcrew/clickcrew/taskqueue/sqlboard"
 )
 
 // keepOpen polls as the script does, in so many tabs of each page, while fn runs. latest gives what a page now says.
@@ -80,6 +81,78 @@ func TestAChangeByAnotherProcessShowsWithinTwoSeconds(t *testing.T) {
 			})
 		})
 	}
+}
+
+// The journal knows nothing of an agent without a runner, and Now reads only some of many lists.
+func TestNowFindsAnAgentsWorkAmongManyLists(t *testing.T) {
+	onBothBackends(t, func(t *testing.T, s *site) {
+		var listIDs []string
+		for i := range 15 {
+			if name := fmt.Sprint("Team ", i); s.fake != nil {
+				listIDs = append(listIDs, s.fake.AddList(clickuptest.SpaceID, name))
+			} else {
+				listIDs = append(listIDs, ok(s.admin.AddList(t.Context(), sqlboard.NewList{Name: name, Key: fmt.Sprint("T", i)}))(t).ID)
+			}
+		}
+		b := s.signIn()
+		s.add(taskqueue.NewTask{Title: "Fresh job"})
+		assert.Regexp(t, `Next .*Fresh job`, b.read("/"))
+		if s.fake != nil {
+			assert.Contains(t, b.read("/board"), "Fresh job")
+		}
+		for _, s.listID = range listIDs[12:] {
+			s.claimed("Job in " + s.listID)
+		}
+		assert.Contains(t, b.read("/"), "3 tasks under way")
+	})
+}
+
+func TestAHiddenTabKeepsItsCountAndAsksClickUpNothing(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		s := newClickUpSite(t)
+		for range 15 {
+			s.add(taskqueue.NewTask{Title: "Job"})
+		}
+		ask := func() {
+			s.ask(ok(s.board.Claim(t.Context(), taskqueue.ClaimRequest{ListID: s.listID}))(t), "Which way?")
+		}
+		ask()
+		b := s.signIn()
+		b.html("/")
+		before := s.sentByConsole()
+		for questions := 1; questions < 15; questions++ { // past the ten minutes for which names are cached
+			w := b.send(http.MethodGet, "/", nil, "Console-Live", "hidden")
+			require.Regexp(t, fmt.Sprintf(`^\(%d\) Now`, questions), words(w.Body.String()))
+			ask()
+			time.Sleep(time.Minute)
+		}
+		assert.Equal(t, before, s.sentByConsole())
+	})
+}
+
+func TestAnUpdateDoesNotTakeBackWhatAReloadHasFound(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		s := newClickUpSite(t)
+		b, board := s.signIn(), "/board?list="+s.listID
+		b.html(board)
+		time.Sleep(8 * time.Second)
+		b.poll(board)
+		time.Sleep(3 * time.Second)
+		s.fake.AddTask(s.listID, clickuptest.Task{Name: "Typed into ClickUp"})
+		require.Contains(t, b.read(board), "Typed into ClickUp")
+		assert.Contains(t, b.poll(board).Body.String(), "Typed into ClickUp")
+	})
+}
+
+func (s *site) sentByConsole() (n int) {
+	for _, request := range s.fake.Requests() {
+		if request.UserID == clickuptest.UserID {
+			n++
+		}
+	}
+	return n
 }
 
 func TestAnUnchangedPageIsNotSentAgain(t *testing.T) {
@@ -153,14 +226,7 @@ func TestOnePersonsTabsAskClickUpAtMostTenTimesAMinute(t *testing.T) {
 		s := newClickUpSite(t)
 		watched := s.add(taskqueue.NewTask{Title: "Watched"})
 		s.ask(s.claimed("Open question"), "Which way?")
-		sent := func() (n int) {
-			for _, request := range s.fake.Requests() {
-				if request.UserID == clickuptest.UserID {
-					n++
-				}
-			}
-			return n
-		}
+		sent := s.sentByConsole
 		board := "/board?list=" + s.listID
 		s.signIn().keepOpen(2, []string{"/", board, "/tasks/" + watched.Key, "/wiki"}, func(latest func(string) string) {
 			const step, stepsInMinute = 10 * time.Second, 6

@@ -20,6 +20,10 @@ type meter struct {
 	perMinute int
 	memories  cache[*memory] // by session and call
 
+	// queueTurn is held while a page that refreshes itself reads the queue. Pages
+	// that read it together would each spend the ration on what one of them can fetch for all.
+	queueTurn sync.Mutex
+
 	mu   sync.Mutex
 	sent []sentRequest
 	// acted is when the person last changed something. All that was read before then is suspect.

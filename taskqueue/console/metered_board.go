@@ -34,9 +34,9 @@ type remoteBoard interface {
 // meteredBoard reads a remote board for one visit, within the person's ration. When that is spent it answers from memory.
 type meteredBoard struct {
 	remoteBoard
-	meter      *meter
-	session    string // each has memories of its own, since sessions can be confined to different lists
-	background bool
+	meter     *meter
+	session   string // each has memories of its own, since sessions can be confined to different lists
+	attention attention
 
 	fresh  time.Time
 	writes map[string]taskqueue.Write // by task; nil until it is needed
@@ -50,12 +50,14 @@ type memory struct {
 	err   error
 }
 
-func newMeteredBoard(board remoteBoard, m *meter, session string, background bool) *meteredBoard {
-	return &meteredBoard{remoteBoard: board, meter: m, session: session, background: background, fresh: time.Now()}
+func newMeteredBoard(board remoteBoard, m *meter, session string, a attention) *meteredBoard {
+	return &meteredBoard{remoteBoard: board, meter: m, session: session, attention: a, fresh: time.Now()}
 }
 
-// take allows a request. A person who is waiting for a page is never refused.
-func (b *meteredBoard) take(p purpose) bool { return !b.background || b.meter.take(p) }
+// take allows a request. A person who is waiting for a page is never refused, and a hidden page always is.
+func (b *meteredBoard) take(p purpose) bool {
+	return b.attention == awaited || b.attention == visible && b.meter.take(p)
+}
 
 // counting returns the context for a page's requests.
 func (b *meteredBoard) counting(ctx context.Context) context.Context {
@@ -92,7 +94,7 @@ func (call recall[T]) dated(ctx context.Context, b *meteredBoard) (T, time.Time,
 	value, _ := m.value.(T)
 	changed := b.meter.actedSince(m.read) || m.err == nil && call.changed != nil && call.changed(value, m.read)
 	due := changed || time.Since(m.read) > loadAge || m.err != nil
-	if b.background {
+	if b.attention != awaited {
 		due = (changed || time.Since(m.read) > call.maxAge) && b.meter.hasRoom(changed)
 	}
 	if due || m.read.IsZero() {
@@ -121,6 +123,10 @@ func (b *meteredBoard) recentWrites(ctx context.Context) map[string]taskqueue.Wr
 		}
 	}
 	return b.writes
+}
+
+func (b *meteredBoard) ActiveLists(ctx context.Context) ([]taskqueue.ActiveList, error) {
+	return b.remoteBoard.ActiveLists(b.counting(ctx))
 }
 
 func (b *meteredBoard) Me(ctx context.Context) (taskqueue.Identity, error) {
@@ -187,6 +193,10 @@ func (b *meteredBoard) asWritten(ctx context.Context, task taskqueue.Task, read 
 
 // fromQueue is for the calls that answer from the ledger and a shared listing, and so need no memory here.
 func fromQueue[T any](ctx context.Context, b *meteredBoard, fetch func(context.Context) (T, error)) (T, error) {
+	if b.attention == visible {
+		b.meter.queueTurn.Lock()
+		defer b.meter.queueTurn.Unlock()
+	}
 	var refused atomic.Bool
 	p := forQueue
 	for _, write := range b.recentWrites(ctx) {

@@ -55,6 +55,9 @@ func (c *console) page(read pageFunc) http.HandlerFunc {
 			c.showFailure(w, r, v, err)
 			return
 		}
+		if v.metered != nil {
+			c.renderingOf(r, visible).expire()
+		}
 		setFresh(w, v.fresh())
 		writeCompressed(w, r, htmlType, html)
 	}

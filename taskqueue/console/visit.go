@@ -26,14 +26,22 @@ type visit struct {
 	needs   *taskqueue.NeedPage
 }
 
-// newVisit begins a visit. A background one is a page that refreshes itself, with nobody waiting for it.
-func (c *console) newVisit(ctx context.Context, r *http.Request, visitor Visitor, background bool) (v *visit, err error) {
+// attention is how much a person wants a page. It decides what the page may ask of a remote board.
+type attention int
+
+const (
+	awaited attention = iota // they have loaded it, or pressed a button
+	visible                  // it refreshes itself
+	hidden                   // it refreshes itself in a tab of which only the title shows
+)
+
+func (c *console) newVisit(ctx context.Context, r *http.Request, visitor Visitor, a attention) (v *visit, err error) {
 	visitor.Zone = cmp.Or(visitor.Zone, time.Local)
 	v = &visit{Visitor: visitor, console: c, request: r, now: time.Now().In(visitor.Zone), reads: visitor.Board}
 	if remote, ok := visitor.Board.(remoteBoard); ok {
 		session := c.SignIn.Session(r)
 		own := c.meters.get(cmp.Or(visitor.ID, session), func() *meter { return &meter{perMinute: c.RequestsPerMinute} })
-		v.metered = newMeteredBoard(remote, own, session, background)
+		v.metered = newMeteredBoard(remote, own, session, a)
 		v.reads = v.metered
 	}
 	if v.me, err = v.reads.Me(ctx); err != nil {
@@ -51,7 +59,7 @@ func (c *console) begin(ctx context.Context, r *http.Request) (*visit, error) {
 	if err != nil {
 		return nil, err
 	}
-	return c.newVisit(ctx, r, visitor, false)
+	return c.newVisit(ctx, r, visitor, awaited)
 }
 
 // value returns a field of the form or the URL, without stray spaces.

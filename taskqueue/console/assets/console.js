@@ -13,6 +13,7 @@
  */
 
 const pollGap = 1000;
+const hiddenPollGap = 10000; // for the count in the tab's title
 const pollTimeout = 15000;
 const toastTime = 6000;
 
@@ -68,13 +69,20 @@ function showTimes(page) {
 // Changing the page in place
 
 /**
- * The forms in which a person has typed something that is not sent yet.
+ * The forms that a person has changed and not sent yet.
  * @type {Set<HTMLFormElement>}
  */
 const edited = new Set();
 
-/** @param {Node} node */
-const holdsTyping = (node) => [...edited].some((form) => node.contains(form));
+/** @param {Element} place */
+const textFields = (place) => /** @type {HTMLInputElement[]} */ ([...place.querySelectorAll('textarea, input:not([type])')]);
+
+/**
+ * Looks at the text itself, which may have been deleted again, or put back by the browser on Back.
+ * @param {Node} node
+ * @returns {node is Element}
+ */
+const holdsTyping = (node) => node instanceof Element && textFields(node).some((field) => field.value !== field.defaultValue);
 
 /**
  * Makes a node like its new version. What has not changed is not touched, so focus, selection and scrolling stay.
@@ -110,7 +118,7 @@ function patchChildren(parent, latest) {
   const gone = [...unpaired.values()].flat();
   for (const node of gone) {
     if (holdsTyping(node)) sayGone(node);
-    else node.remove();
+    else parent.removeChild(node);
   }
   let next = parent.firstChild;
   for (const { old, child } of pairs) {
@@ -129,11 +137,12 @@ function patchChildren(parent, latest) {
 
 /**
  * Tells a person that what they are typing about is no longer there. Their text stays until they drop it.
- * @param {Node} node
+ * @param {Element} node
  */
 function sayGone(node) {
-  for (const form of edited) {
-    if (!node.contains(form) || form.querySelector('[data-dismiss]')) continue;
+  for (const form of document.forms) {
+    if (!node.contains(form) || !holdsTyping(form) || form.querySelector('[data-dismiss]')) continue;
+    edited.add(form);
     if (!form.matches('[aria-busy], :has(.problem)')) showProblem(form, 'This has changed or been dealt with since you began. Your text is kept here.');
     const dismiss = Object.assign(document.createElement('button'), { type: 'reset', textContent: 'Dismiss' });
     dismiss.dataset.dismiss = '';
@@ -160,12 +169,12 @@ function showConnection(message) {
  */
 async function refresh(afterAction) {
   clearTimeout(pollTimer);
-  if (document.hidden || !document.body.hasAttribute('data-live')) return;
+  if (!document.body.hasAttribute('data-live')) return;
   const mine = ++refreshes;
   const began = Date.now();
   try {
     const response = await fetch(location.href, {
-      headers: afterAction ? {} : { 'Console-Live': '1', 'If-None-Match': etag },
+      headers: afterAction && !document.hidden ? {} : { 'Console-Live': document.hidden ? 'hidden' : 'visible', 'If-None-Match': etag },
       signal: AbortSignal.timeout(pollTimeout),
     });
     const text = await response.text();
@@ -173,7 +182,7 @@ async function refresh(afterAction) {
   } catch {
     if (mine === refreshes) showConnection('The connection is lost, so this page may be out of date. Trying again…');
   }
-  if (mine === refreshes) pollTimer = setTimeout(refresh, began + pollGap - Date.now(), false);
+  if (mine === refreshes) pollTimer = setTimeout(refresh, began + (document.hidden ? hiddenPollGap : pollGap) - Date.now(), false);
 }
 
 /**
@@ -181,7 +190,7 @@ async function refresh(afterAction) {
  * @param {string} text
  */
 function showRefreshed(response, text) {
-  if (response.status === 401 && edited.size === 0) return location.reload();
+  if (response.status === 401 && !holdsTyping(document.body)) return location.reload();
   if (response.status === 401) return showConnection('You are signed out. Sign in from another tab, and this one goes on.');
   if (!response.ok && response.status !== 304) {
     const reason = response.headers.get('Content-Type')?.startsWith('text/plain') ? text : '';
@@ -243,17 +252,34 @@ async function send(form, button) {
   sendMarks.set(form, mark);
   body.set('mark', mark);
   form.setAttribute('aria-busy', 'true');
+  const sent = new Map(textFields(form).map((field) => [field, field.value]));
   try {
     const response = await fetch(form.action, { method: 'POST', headers: { Accept: 'application/json' }, body });
     const isOurs = response.headers.get('Content-Type') === 'application/json';
     /** @type {Outcome} */
     const outcome = isOurs ? await response.json() : { message: `The server refused it (${response.status}). Your input is kept.` };
     sendMarks.delete(form);
+    if (response.ok && isOurs && !outcome.keepInput) clearSent(form, sent);
     await showOutcome(form, response.ok && isOurs, outcome);
   } catch {
     showProblem(form, 'The connection is lost, so this may not have been saved. Your input is kept: look, and try again.');
   } finally {
     form.removeAttribute('aria-busy');
+  }
+}
+
+/**
+ * Empties a form that has been saved, except for what was typed while it was on its way.
+ * @param {HTMLFormElement} form
+ * @param {Map<HTMLInputElement, string>} sent
+ */
+function clearSent(form, sent) {
+  const later = [...sent].filter(([field, text]) => field.value !== text).map(([field, text]) => ({ field, rest: field.value.replace(text, '') }));
+  if (later.length > 0 && form.hasAttribute('data-then-close')) return; // the edit goes on
+  form.reset();
+  for (const { field, rest } of later) {
+    field.value = rest;
+    edited.add(form);
   }
 }
 
@@ -267,7 +293,6 @@ async function showOutcome(form, succeeded, outcome) {
     sessionStorage.setItem('clickcrew-message', outcome.message);
     return location.assign(outcome.location);
   }
-  if (succeeded && !outcome.keepInput) form.reset();
   const answer = form.querySelector('[data-answer]');
   if (answer) answer.innerHTML = outcome.html ?? ''; // rendered and escaped by the server's templates
   for (const { name, value } of outcome.seen ?? []) {
@@ -379,6 +404,13 @@ document.documentElement.dataset.script = '';
 document.documentElement.dataset.theme = localStorage.getItem('clickcrew-theme') ?? '';
 
 document.addEventListener('DOMContentLoaded', () => {
+  // With no list in its URL, a board would follow the crew to another list under the person's hands.
+  const url = new URL(location.href);
+  const list = document.getElementById('list-head')?.dataset.list;
+  if (list && !url.searchParams.has('list')) {
+    url.searchParams.set('list', list);
+    history.replaceState(null, '', url);
+  }
   freshAt = Date.now();
   showTimes(document);
   setInterval(() => document.hidden || showTimes(document), 1000);

@@ -18,8 +18,9 @@ type treeRow struct {
 
 var workspaceTree = def[inWorkspace]{
 	Name: "clickup_workspace_tree", Group: "workspace", Class: tool.Read,
-	Description: "Get the whole hierarchy at once: all spaces, folders, lists and people.",
-	Columns:     "kind,id,name,in?,email?",
+	Description:    "Get the whole hierarchy at once: all spaces, folders, lists and people.",
+	Columns:        "kind,id,name,in?,email?",
+	CommandColumns: "id,kind,name,in?,email?",
 	Run: func(ctx context.Context, c *call, _ inWorkspace) (tool.Result, error) {
 		tree, err := c.names.Tree(ctx)
 		if err != nil {

@@ -236,3 +236,17 @@ func TestAMoveOfManyNamesHiddenFieldsInTheCallersWords(t *testing.T) {
 	assert.Contains(t, u.run("task", "update-many", "ENG-1", "--move-to", "Backlog", "--dry-run"), "fields hidden without --move-custom-fields: Severity")
 	assert.Contains(t, u.run("work", "update-tasks", "ENG-1", "--move-to", "Backlog", "--dry-run"), "fields hidden: Severity")
 }
+
+func TestQuietPrintsWhatAnotherCommandTakes(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	made := u.typing(`[{"name":"Plan","ref":"a"},{"name":"Build"}]`).run("task", "create-many", "--list", "Infrastructure", "--tasks", "@-", "-q")
+	ids := strings.Fields(made)
+	require.Len(t, ids, 2)
+	assert.Equal(t, "Plan", u.task(ids[0]).Name)
+
+	u.run("work", "claim-next-task", "--task", "ENG-14")
+	u.run("work", "ask-person", "ENG-14", "--question", "Which version?")
+	assert.Equal(t, "ENG-14\n", u.run("work", "inbox", "-q"))
+	assert.Contains(t, strings.Fields(u.run("workspace", "tree", "-q")), clickuptest.SprintListID)
+}

@@ -44,7 +44,7 @@ type needRow struct {
 }
 
 var inbox = app.Command[inboxArgs]{
-	Name: "inbox", Group: "work", Class: tool.Read, Columns: "kind,key,title,list,who,since,text,options?",
+	Name: "inbox", Group: "work", Class: tool.Read, Columns: "key,kind,title,list,who,since,text,options?",
 	Description: "List all that needs a person: questions, reviews, Approvals, and parked and overdue tasks.",
 	Run: func(ctx context.Context, a *app.App, args inboxArgs) (tool.Result, error) {
 		session, inbox, err := openInbox(ctx, a)

@@ -12,9 +12,9 @@ import (
 	"github.com/clickcrew/clickcrew/taskqueue"
 )
 
-// The columns of a [Row] in a shell.
+// The columns of a [Row] in a shell. The id comes first, since -q prints the first column.
 const (
-	CreatedColumns = "ref?,id?,key?,title,outcome?"
+	CreatedColumns = "id?,key?,ref?,title,outcome?"
 	ChangedColumns = "id,key,title,outcome?,changes?"
 )
 

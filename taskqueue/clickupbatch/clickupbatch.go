@@ -35,7 +35,8 @@ type Runner struct {
 	Shows func(context.Context, clickup.Task) bool
 	// Concurrency is how many requests are under way at once. The client keeps them within the rate limit.
 	Concurrency int
-	// Settle is how long after a lost reply the task may still turn up in its list. Only then is it created again.
+	// Settle is how long a task whose reply was lost may take to turn up, in a list that shows the batch's other
+	// tasks. Only then is it created again. With no other task to go by, it gets three times as long.
 	Settle time.Duration
 }
 

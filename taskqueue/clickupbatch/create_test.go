@@ -139,6 +139,51 @@ func TestTheResultSaysWhatIsDoneUnknownAndLeft(t *testing.T) {
 	})
 }
 
+func TestNoLagOfTheListingDoublesATask(t *testing.T) {
+	for _, lag := range []time.Duration{25 * time.Second, 10 * time.Minute} {
+		for _, mishap := range []mishap{replyLost, requestLost, diesAfter} {
+			for at := 1; at <= len(family()); at++ {
+				inWorld(t, func(t *testing.T, w world) {
+					w.SetLag(clickuptest.Lag{Lists: lag})
+					w.SetLatency(300 * time.Millisecond)
+					plan, first := w.plan("r1", family()...), w.startWith(mishap, at).Batches()
+					first.Concurrency = 1
+					result, err := first.Create(t.Context(), plan)
+					for repeats := 0; err != nil; repeats++ {
+						require.Less(t, repeats, 30, "%s at %d: %v", mishap, at, err)
+						result, err = w.start().Batches().Create(t.Context(), plan)
+					}
+					time.Sleep(lag)
+					w.requireFamily(result)
+				})
+			}
+		}
+	}
+}
+
+func TestALostTaskWithNoWitnessIsWaitedForLonger(t *testing.T) {
+	inWorld(t, func(t *testing.T, w world) {
+		w.SetLag(clickuptest.Lag{Lists: 25 * time.Second})
+		plan := w.plan("r1", row("a", ""))
+		_, _ = w.startWith(replyLost, 1).Batches().Create(t.Context(), plan)
+		result, err := w.start().Batches().Create(t.Context(), plan)
+		require.NoError(t, err)
+		assert.Equal(t, "already", outcomes(result))
+	})
+}
+
+func TestADeletedWitnessDoesNotHoldUpARepeat(t *testing.T) {
+	inWorld(t, func(t *testing.T, w world) {
+		plan, runner := w.plan("r1", row("a", ""), row("b", "")), w.startWith(requestLost, 2).Batches()
+		runner.Concurrency = 1
+		result, _ := runner.Create(t.Context(), plan)
+		require.NoError(t, runner.Client.Tasks.Delete(t.Context(), clickup.TaskID(result.Rows[0].ID)))
+		result, err := w.start().Batches().Create(t.Context(), plan)
+		require.NoError(t, err)
+		assert.Equal(t, "already done", outcomes(result))
+	})
+}
+
 func TestALostTaskIsNotMistakenForAnOlderOneOfItsName(t *testing.T) {
 	for _, skew := range []time.Duration{0, -20 * time.Minute, 3 * time.Hour} {
 		inWorld(t, func(t *testing.T, w world) {

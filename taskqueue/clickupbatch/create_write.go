@@ -1,6 +1,7 @@
 package clickupbatch
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -16,17 +17,23 @@ func (c *creation) write(ctx context.Context) (taskqueue.BatchResult, error) {
 	if err := c.beginHold(ctx); err != nil {
 		return taskqueue.BatchResult{}, fmt.Errorf("nothing was written, since tasks could be claimed before they are whole: %w", err)
 	}
-	if err := c.settle(ctx); err != nil {
-		c.cause = err // the rows in doubt stay so, and the others can go on
-	}
+	c.cause = c.lookForLost(ctx) // if it fails, the rows in doubt stay so, and the others can go on
+	doubted := c.doubted()
 	for i, e := range c.entries {
 		c.progress.Total += min(len(c.owedBlockers(i))+len(e.OwedTags), 1)
 		if e.TaskID == "" {
 			c.progress.Total++
 		}
 	}
-	for _, wave := range c.waves() {
-		c.inParallel(ctx, c.creatable(wave), func(row int) error { return c.create(ctx, row) })
+	c.createAll(ctx) // what can be created now will show whether the listing is behind
+	if len(doubted) > 0 && !c.halted(ctx) {
+		c.cause = cmp.Or(c.cause, c.settle(ctx))
+		for _, row := range doubted {
+			if c.entries[row].TaskID != "" {
+				c.progress.Step()
+			}
+		}
+		c.createAll(ctx)
 	}
 	var incomplete []int
 	for i, e := range c.entries {
@@ -48,6 +55,12 @@ func (c *creation) write(ctx context.Context) (taskqueue.BatchResult, error) {
 		}
 	}
 	return c.result(c.endHold(ctx))
+}
+
+func (c *creation) createAll(ctx context.Context) {
+	for _, wave := range c.waves() {
+		c.inParallel(ctx, c.creatable(wave), func(row int) error { return c.create(ctx, row) })
+	}
 }
 
 // lookalike is all by which a task whose reply was lost can be found.
@@ -84,13 +97,13 @@ func (c *creation) lookOf(row int) lookalike {
 	return lookalike{tidy(c.plan.Tasks[row].Task.Name), c.idOf(c.graph.Parents[row])}
 }
 
-// creatable returns the rows that are not created, have their parent, and look like none that is in doubt.
+// creatable returns the rows that are not created, have not failed in this call, have their parent, and look like none that is in doubt.
 func (c *creation) creatable(rows []int) []int {
 	doubted := c.doubted()
 	return slices.DeleteFunc(rows, func(row int) bool {
 		_, inDoubt := doubted[c.lookOf(row)]
 		parent := c.graph.Parents[row]
-		return c.entries[row].TaskID != "" || inDoubt || parent.Row >= 0 && c.idOf(parent) == ""
+		return c.entries[row].TaskID != "" || c.rows[row].Err != nil || inDoubt || parent.Row >= 0 && c.idOf(parent) == ""
 	})
 }
 
@@ -103,7 +116,7 @@ func (c *creation) create(ctx context.Context, row int) error {
 	if err := c.renewHold(ctx); err != nil {
 		return err
 	}
-	e.Sent, e.Ended = c.journal.now().UnixMilli(), 0
+	e.Sent, e.Ended, e.Retry = c.journal.now().UnixMilli(), 0, 0
 	if err := c.journal.save(ctx, e); err != nil {
 		e.Sent = 0
 		return err

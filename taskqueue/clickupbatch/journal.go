@@ -37,8 +37,10 @@ type entry struct {
 
 	// Sent is when a request left that must not be sent twice. It is cleared if that surely did nothing.
 	Sent int64 `json:"sent,omitempty"`
-	// Ended is when that request was answered or given up. It is zero if its process died first.
+	// Ended is when that request was answered or given up, or its list last seen to be behind. It is zero if its process died first.
 	Ended int64 `json:"ended,omitempty"`
+	// Retry is when a task that has not turned up may be sent again. It is zero until a listing that is not behind has lacked it.
+	Retry int64 `json:"retry,omitempty"`
 
 	TaskID  string `json:"task,omitempty"`
 	TaskKey string `json:"key,omitempty"`

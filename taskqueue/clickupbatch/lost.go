@@ -10,7 +10,6 @@ import (
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/internal/match"
-	"github.com/clickcrew/clickcrew/internal/sleep"
 	"github.com/clickcrew/clickcrew/taskqueue"
 )
 
@@ -28,35 +27,6 @@ func (c *creation) doubted() map[lookalike]int {
 		}
 	}
 	return rows
-}
-
-// settle finds the tasks whose replies were lost. One that has not turned up after Settle is taken as never created.
-func (c *creation) settle(ctx context.Context) error {
-	began := c.journal.now().UnixMilli()
-	for pause := time.Second; ; pause *= 2 {
-		looked := c.journal.now()
-		if err := c.lookForLost(ctx); err != nil {
-			return err
-		}
-		var wait time.Duration
-		for _, row := range c.doubted() {
-			e := c.entries[row]
-			e.Ended = cmp.Or(e.Ended, began)
-			left := time.UnixMilli(e.Ended).Add(cmp.Or(c.Settle, DefaultSettle)).Sub(looked)
-			if wait = max(wait, left); left <= 0 {
-				e.Sent = 0
-			}
-			if err := c.journal.save(ctx, e); err != nil {
-				return err
-			}
-		}
-		if wait <= 0 || !c.stopAt.IsZero() && wait > time.Until(c.stopAt) {
-			return nil
-		}
-		if err := sleep.For(ctx, min(pause, wait)); err != nil {
-			return err
-		}
-	}
 }
 
 // lookForLost lists the newest tasks of the list, and gives each row in doubt the one that must be its own.
@@ -134,6 +104,9 @@ func ownedKey(task clickup.Task) string { return "batch-task/" + task.ID }
 func (c *creation) adopt(ctx context.Context, row int, task clickup.Task) error {
 	e := c.entries[row]
 	e.TaskID, e.TaskKey = task.ID, keyOf(task)
+	if c.rows[row].Err != nil { // this call lost the reply, and has now found the task
+		c.rows[row].Outcome, c.rows[row].Err = taskqueue.RowDone, nil
+	}
 	e.OwedTags = slices.DeleteFunc(slices.Clone(c.plan.Tasks[row].Task.Tags), func(name string) bool { return hasTag(task, name) })
 	if c.plan.DryRun {
 		return nil

@@ -38,6 +38,21 @@ func TestTasksOfOneListAreCheckedByListingItAndChangedWithOneRequestEach(t *test
 	})
 }
 
+func TestTasksOfManyListsAreCheckedByListingTheWorkspace(t *testing.T) {
+	inWorld(t, func(t *testing.T, w world) {
+		var ids []string
+		for range 150 {
+			ids = append(ids, w.AddTask(w.AddList(clickuptest.SpaceID, "Other"), clickuptest.Task{Name: "Job"}))
+		}
+		w.add(300)
+		change := clickupbatch.Bulk{BatchOptions: taskqueue.BatchOptions{DryRun: true}, Tasks: ids, Edit: always(toSam)}
+		result, err := w.start().Batches().Update(t.Context(), change)
+		require.NoError(t, err)
+		assert.Equal(t, 150, result.Count(taskqueue.RowPlanned))
+		assert.LessOrEqual(t, len(w.Requests()), 12)
+	})
+}
+
 func TestAListingThatLagsDoesNotHideAChangeThatIsNeeded(t *testing.T) {
 	inWorld(t, func(t *testing.T, w world) {
 		ids := w.add(8)

@@ -44,9 +44,12 @@ func (d *decoder) decode(params []Param, arguments json.RawMessage, into reflect
 }
 
 func (d *decoder) object(params []Param, members []member, into reflect.Value, at string) {
-	if !d.checkNames(params, members, at) {
+	wellNamed := d.checkNames(params, members, at)
+	if !wellNamed && rowOf(at) < 0 {
 		return
 	}
+	// The rest of a row is still read, since other rows may name it.
+	members = slices.DeleteFunc(members, func(m member) bool { return m.param == nil })
 	if d.filler {
 		members = d.withoutFiller(members, at)
 	}
@@ -66,7 +69,9 @@ func (d *decoder) object(params []Param, members []member, into reflect.Value, a
 			value, _ := marshal(p.schema.Default) // tools/list writes it too
 			d.value(p, p.schema, string(value), into.FieldByIndex(p.field.Index), placeIn(at, p.label()))
 		}
-		d.checkPresence(p, params, given, at)
+		if wellNamed { // or what is missing may be what was misspelt
+			d.checkPresence(p, params, given, at)
+		}
 	}
 }
 

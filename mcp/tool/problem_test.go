@@ -54,6 +54,21 @@ tasks[4]: unknown argument "titel"; did you mean "title"? The arguments are: tit
 	require.Equal(t, 2, lookUps, "a name that failed is not tried again")
 }
 
+func TestARowWithAnUnknownArgumentKeepsItsOthers(t *testing.T) {
+	type checkedPlan struct {
+		plan
+		Problems tool.Problems `json:"-"`
+	}
+	var title string
+	_, _, err := callTool(t, tool.Def[*int, checkedPlan]{Run: func(_ context.Context, _ *int, a checkedPlan) (tool.Result, error) {
+		title = a.Tasks[0].Title
+		return tool.Result{}, a.Problems.Err()
+	}}.Bind(tool.Constant(new(int))), `{"tasks":[{"colour":"red","title":"a","hours":"x"}]}`)
+	require.ErrorContains(t, err, `tasks[0]: unknown argument "colour"`)
+	require.ErrorContains(t, err, "tasks[0].hours: want a number")
+	require.Equal(t, "a", title)
+}
+
 func TestAHandlerAddsItsOwnProblems(t *testing.T) {
 	type checkedPlan struct {
 		plan

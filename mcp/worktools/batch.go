@@ -3,6 +3,7 @@ package worktools
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"github.com/clickcrew/clickcrew/mcp/internal/batchview"
 	"github.com/clickcrew/clickcrew/mcp/tool"
@@ -32,7 +33,7 @@ var createTasks = def[createTasksArgs]{
 		p, refs := plan.Plan{List: a.List, DryRun: a.DryRun || unread, RequestID: a.RequestID}, []string(nil)
 		for i, row := range a.Tasks {
 			if a.Unread.Has(tool.Place(tool.Arg(ctx, "tasks"), i, "")) {
-				row.Title = cmp.Or(row.Title, "?") // its lack has been reported
+				row.Title = cmp.Or(strings.TrimSpace(row.Title), "?") // its lack has been reported
 			}
 			p.Rows, refs = append(p.Rows, plan.Row{Task: row.typed(row.Parent), Ref: row.Ref}), append(refs, row.Ref)
 		}

@@ -45,6 +45,7 @@ func Day(t time.Time) Value {
 
 var (
 	offset     = regexp.MustCompile(`^([+-]\d{1,4}) ?([mhdw])$`)
+	ago        = regexp.MustCompile(`^(\d{1,4}) (minute|hour|day|week)s? ago$`)
 	dayOrMonth = regexp.MustCompile(`^\d{1,2}[/.-]\d{1,2}([/.-]\d{2,4})?$`)
 )
 
@@ -121,6 +122,9 @@ func relative(text string, now time.Time, step int) (Value, bool) {
 			return inDays(days)
 		}
 		days += step
+	}
+	if found := ago.FindStringSubmatch(text); found != nil {
+		text = "-" + found[1] + found[2][:1]
 	}
 	found := offset.FindStringSubmatch(text)
 	if found == nil {

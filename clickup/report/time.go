@@ -21,6 +21,8 @@ type TimeSource interface {
 type TimeOptions struct {
 	GroupBy Grouping       // ByPerson if empty
 	Zone    *time.Location // in which days begin; UTC if nil
+	// AddedTasks is the ids of tasks that were added to the query's list from others. Their time counts too.
+	AddedTasks []string
 }
 
 // TimeSums are the figures of some time entries.
@@ -53,13 +55,20 @@ func Time(ctx context.Context, source TimeSource, workspaceID string, query clic
 		return TimeReport{}, err
 	}
 	query.LocationNames = query.LocationNames || opts.GroupBy == ByList
+	counts := func(clickup.TimeEntry) bool { return true }
+	if listID := query.ListID; listID != "" && len(opts.AddedTasks) > 0 {
+		query.ListID = "" // an entry has only its task's home list
+		counts = func(e clickup.TimeEntry) bool {
+			return e.Location.ListID == listID || slices.Contains(opts.AddedTasks, e.Task.ID)
+		}
+	}
 	entries, refused, err := TimeEntries(ctx, source, workspaceID, query)
 	if err != nil {
 		return TimeReport{}, err
 	}
 	report, rows := TimeReport{Refused: refused}, map[Group]TimeSums{}
 	for _, entry := range entries {
-		if !entry.Running() {
+		if !entry.Running() && counts(entry) {
 			group := groupOf(entry)
 			rows[group], report.Total = rows[group].plus(entry), report.Total.plus(entry)
 		}

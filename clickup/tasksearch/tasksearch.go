@@ -145,6 +145,23 @@ func (f Finder) Find(ctx context.Context, q Query) (Matches, error) {
 	return m, nil
 }
 
+// AddedTo returns the ids of the tasks, open or closed, that were added to a list from others.
+func (f Finder) AddedTo(ctx context.Context, listID string) (ids []string, _ error) {
+	tasks, err := f.Source.Tasks(ctx, Query{ListID: listID, TaskQuery: clickup.TaskQuery{IncludeTIML: true, IncludeClosed: true, Subtasks: true}})
+	if err != nil {
+		return nil, err
+	}
+	for task, err := range tasks.All(ctx) {
+		if err != nil {
+			return nil, err
+		}
+		if task.List.ID != listID {
+			ids = append(ids, task.ID)
+		}
+	}
+	return ids, nil
+}
+
 // Overdue returns the test of whether a task is overdue at this moment.
 func (f Finder) Overdue(ctx context.Context) (func(clickup.Task) bool, error) {
 	userZone, err := f.Names.UserZone(ctx)

@@ -36,20 +36,47 @@ func splitsNumber(text string, at int) bool {
 
 type listenerKey struct{}
 
-// OnPartial returns a context in which tell hears, once for each, what a part of a name was taken to mean.
+// listener hears what names were taken to mean.
+type listener struct {
+	tell  func(note string)
+	parts bool // also for a part of a name
+}
+
+// OnPartial returns a context in which tell hears, once for each, what a phrase or a part of a name was taken to mean.
 func OnPartial(ctx context.Context, tell func(note string)) context.Context {
+	return context.WithValue(ctx, listenerKey{}, listener{tell: onceEach(tell), parts: true})
+}
+
+// OnPhrase is [OnPartial] for phrases alone, such as "current sprint".
+func OnPhrase(ctx context.Context, tell func(note string)) context.Context {
+	return context.WithValue(ctx, listenerKey{}, listener{tell: onceEach(tell)})
+}
+
+func onceEach(tell func(note string)) func(string) {
 	var told sync.Map
-	return context.WithValue(ctx, listenerKey{}, func(note string) {
+	return func(note string) {
 		if _, again := told.LoadOrStore(note, true); !again {
 			tell(note)
 		}
-	})
+	}
 }
 
-// Tell passes a note to the listener of [OnPartial], for a name that was understood in some other way.
+// Hold returns a context whose notes reach the listener only when release is called.
+func Hold(ctx context.Context) (_ context.Context, release func()) {
+	var notes []string
+	held, _ := ctx.Value(listenerKey{}).(listener)
+	held.tell = func(note string) { notes = append(notes, note) }
+	return context.WithValue(ctx, listenerKey{}, held), func() {
+		for _, note := range notes {
+			Tell(ctx, note)
+		}
+	}
+}
+
+// Tell passes the listener a note on what a phrase was taken to mean.
 func Tell(ctx context.Context, note string) {
-	if tell, listens := ctx.Value(listenerKey{}).(func(string)); listens {
-		tell(note)
+	if l, listens := ctx.Value(listenerKey{}).(listener); listens {
+		l.tell(note)
 	}
 }
 
@@ -64,12 +91,12 @@ func (s Set[T]) Choose(ctx context.Context, query string) (T, error) {
 
 // Chose is the telling of [Set.Choose], for an item that was found without a context.
 func Chose(ctx context.Context, kind, query string, found Entry) {
-	tell, listens := ctx.Value(listenerKey{}).(func(string))
-	if !listens || !hasPart(Fold(found.Name), Fold(query)) {
+	l, _ := ctx.Value(listenerKey{}).(listener)
+	if !l.parts || !hasPart(Fold(found.Name), Fold(query)) {
 		return
 	}
 	alone := Set[Entry]{Items: []Entry{found}, Describe: func(e Entry) Entry { return e }}
 	if !alone.Has(query) {
-		tell(fmt.Sprintf("Took %q to mean the %s %q.", query, kind, found.label()))
+		l.tell(fmt.Sprintf("Took %q to mean the %s %q.", query, kind, found.label()))
 	}
 }

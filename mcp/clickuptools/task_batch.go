@@ -5,8 +5,11 @@ import (
 	"context"
 	"fmt"
 	"reflect"
+	"slices"
+	"strings"
 
 	"github.com/clickcrew/clickcrew/clickup"
+	"github.com/clickcrew/clickcrew/clickup/tasksearch"
 	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/mcp/internal/batchview"
 	"github.com/clickcrew/clickcrew/mcp/tool"
@@ -54,7 +57,7 @@ var taskCreateMany = def[taskCreateManyArgs]{
 		for i, row := range a.Tasks {
 			task := clickupbatch.NewTask{RowName: taskqueue.RowName{Ref: row.Ref, Fingerprint: asTyped(row)}, Parent: row.Parent, DependsOn: row.DependsOn}
 			if a.Unread.Has(tool.Place(tool.Arg(ctx, "tasks"), i, "")) {
-				row.Name = cmp.Or(row.Name, "?") // its lack has been reported
+				row.Name = cmp.Or(strings.TrimSpace(row.Name), "?") // its lack has been reported
 			}
 			task.Task, task.Err = row.request(ctx, c, a.List.ID)
 			plan.Tasks = append(plan.Tasks, task)
@@ -76,7 +79,7 @@ var taskCreateMany = def[taskCreateManyArgs]{
 type taskUpdateManyArgs struct {
 	Tasks  []task         `json:"task_ids" required:"" xor:"tasks" cli:"<ID>" stdin:"" jsonschema:"maxItems=500" help:"Task ids or URLs"`
 	Where  *taskSelection `json:"where" required:"" xor:"tasks" brief:"" help:"Or filters, as for task_search"`
-	Expect int            `json:"expect" min:"1" change:"false" help:"Count of where, if over 25"`
+	Expect int            `json:"expect" min:"0" change:"false" help:"Count of where, if over 25"`
 	bulkChangeArgs
 }
 
@@ -158,11 +161,23 @@ func (a taskUpdateManyArgs) bulk(ctx context.Context, c *call) (bulk clickupbatc
 		where.IncludeTIML = cmp.Or(where.IncludeTIML, new(true))
 	}
 	query, err := where.query(ctx, c)
-	if err == nil && where.Subtasks == nil && !query.Subtasks && !a.MoveTo.given() {
-		tool.Notef(ctx, "where leaves out subtasks, unless it has subtasks: true.")
+	if note := leftOutByWhere(query, a.MoveTo.given()); err == nil && note != "" {
+		tool.Notef(ctx, "%s", note)
 	}
 	bulk.Where = &query
 	return bulk, err
+}
+
+// leftOutByWhere names the tasks that where passes over. It is JSON in a command too, so its arguments are never flags.
+func leftOutByWhere(q tasksearch.Query, moves bool) string {
+	leftOut := func(kind tasksearch.Omission, argument string) string {
+		return when(slices.Contains(q.LeftOut(), kind), fmt.Sprintf("%s (%s in where)", kind, argument))
+	}
+	return leftOutNote(
+		leftOut(tasksearch.Closed, "include_closed: true"),
+		when(!moves, leftOut(tasksearch.Subtasks, "subtasks: true")), // they move with their parents
+		leftOut(tasksearch.Added, "include_timl: true"+when(len(q.SpaceIDs)+len(q.FolderIDs) > 0, ", with only list_ids")),
+	)
 }
 
 // newParent reads the task that a change moves others under, if there is one.

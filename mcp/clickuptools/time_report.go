@@ -107,7 +107,13 @@ var timeReport = def[timeReportArgs]{
 		if err != nil {
 			return tool.Result{}, err
 		}
-		sums, err := report.Time(ctx, c.TimeEntries, a.Workspace.ID, query, report.TimeOptions{GroupBy: a.GroupBy, Zone: c.names.Zone(ctx)})
+		options := report.TimeOptions{GroupBy: a.GroupBy, Zone: c.names.Zone(ctx)}
+		if a.List.isSprint() {
+			if options.AddedTasks, err = c.finder().AddedTo(ctx, a.List.ID); err != nil {
+				return tool.Result{}, err
+			}
+		}
+		sums, err := report.Time(ctx, c.TimeEntries, a.Workspace.ID, query, options)
 		if err != nil {
 			return tool.Result{}, err
 		}
@@ -117,6 +123,7 @@ var timeReport = def[timeReportArgs]{
 		})
 		result, err := tool.RowsOf(append(rows, newTimeSumsRow(report.TimeRow{Group: report.Group{Name: totalRow}, TimeSums: sums.Total}))...)
 		result.Columns = columnsIf(map[string]bool{"id": a.GroupBy == report.ByTask || namesRepeat(rows, func(r timeSumsRow) string { return r.Group })})
-		return leavingOut(result, a.leftOut(ctx, c, sums.Refused)...), err
+		added := when(a.List.given() && !a.List.isSprint(), "time on tasks added from other lists")
+		return leavingOut(result, append(a.leftOut(ctx, c, sums.Refused), added)...), err
 	},
 }

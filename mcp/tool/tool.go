@@ -225,9 +225,7 @@ func (t Tool) Call(ctx context.Context, arguments json.RawMessage) (Result, erro
 		return result, err
 	}
 	noteKept(ctx, params, d.kept)
-	if t.Class != Read {
-		ctx = notingPartialNames(ctx)
-	}
+	ctx = notingNames(ctx, t.Class)
 	result, err := t.form.run(context.WithValue(ctx, classKey{}, t.Class), args.Interface(), &d.problems)
 	if !result.OtherRows {
 		result.Columns = append(t.Columns(), result.Columns...)
@@ -236,9 +234,13 @@ func (t Tool) Call(ctx context.Context, arguments json.RawMessage) (Result, erro
 	return result, errorForCaller(ctx, err)
 }
 
-// notingPartialNames makes a write say the full name wherever it was given only a part of one.
-func notingPartialNames(ctx context.Context) context.Context {
-	return match.OnPartial(ctx, func(note string) { Notef(ctx, "%s", note) })
+// notingNames makes a call say what it took a phrase to mean. A write also says the full name wherever it was given only a part of one.
+func notingNames(ctx context.Context, class Class) context.Context {
+	tell := func(note string) { Notef(ctx, "%s", note) }
+	if class == Read {
+		return match.OnPhrase(ctx, tell)
+	}
+	return match.OnPartial(ctx, tell)
 }
 
 func splitFields(lists ...string) []string {

@@ -17,8 +17,8 @@ func (b *Board) Forget() { b.resolver.Forget() }
 // A name that fits no list, or several, is [taskqueue.ErrNotFound], which names no list that the policy hides.
 func (b *Board) LookUpList(ctx context.Context, name string) (taskqueue.List, error) {
 	// What the name was taken to mean is told only once the policy is known to show that list.
-	var notes []string
-	id, err := b.resolver.List(match.OnPartial(ctx, func(note string) { notes = append(notes, note) }), name)
+	holding, tell := match.Hold(ctx)
+	id, err := b.resolver.List(holding, name)
 	if _, noSprint := errors.AsType[*sprint.Error](err); noSprint && len(b.config.Policy.ListIDs) == 0 {
 		return taskqueue.List{}, taskqueue.Invalidf("%s", err)
 	}
@@ -34,8 +34,6 @@ func (b *Board) LookUpList(ctx context.Context, name string) (taskqueue.List, er
 	if err != nil {
 		return taskqueue.List{}, err
 	}
-	for _, note := range notes {
-		match.Tell(ctx, note)
-	}
+	tell()
 	return listOf(list), nil
 }

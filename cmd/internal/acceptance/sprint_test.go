@@ -28,6 +28,35 @@ func TestASprintHasTheTasksAddedToIt(t *testing.T) {
 	assert.Contains(t, u.fails(1, "list", "delete", "last sprint"), "only by its whole name or its id")
 }
 
+func TestAReadSaysWhichSprintItTook(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, clickuptest.WithSprints())
+	for _, command := range [][]string{{"task", "report"}, {"work", "list-tasks"}} {
+		assert.Contains(t, u.try(append(command, "--list", "current sprint")...).stderr, `to mean the list "Engineering/Sprint 12"`)
+		assert.NotContains(t, u.try(append(command, "--list", "Infra")...).stderr, "Took")
+	}
+}
+
+func TestTasksAddedToASprintAreCountedOrNamedAsLeftOut(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, clickuptest.WithSprints())
+	const added = "Split the billing module"
+	change := func(list string) outcome {
+		return u.try("task", "update-many", "--where", fmt.Sprintf(`{"list_ids":%q}`, list), "--priority", "urgent", "--dry-run")
+	}
+	assert.Contains(t, change("current sprint").stdout, added)
+	byName := change("Sprint 12")
+	assert.NotContains(t, byName.stdout, added)
+	assert.Contains(t, byName.stderr, "tasks added from other lists (include_timl: true in where)")
+
+	u.run("time", "create", "--task", "ENG-19", "--start", "-3h", "--duration", "1h")
+	hours := func(list string) outcome { return u.try("time", "report", "--list", list, "--group-by", "task") }
+	assert.Contains(t, hours("current sprint").stdout, added)
+	assert.Contains(t, hours("current sprint").stdout, "Fix login timeout")
+	assert.NotContains(t, hours("next sprint").stdout, added)
+	assert.Contains(t, hours("Sprint 12").stderr, "time on tasks added from other lists")
+}
+
 func TestASprintOutsideTheConfinementIsNotNamed(t *testing.T) {
 	t.Parallel()
 	u := newUser(t, clickuptest.WithSprints())

@@ -25,7 +25,7 @@ func Commands(a *app.App) []tool.Tool {
 }
 
 type serveArgs struct {
-	Toolset   []string `json:"toolset" help:"api, work or both; by default api, or work on the board (CLICKUP_MCP_TOOLSET)"`
+	Toolset   []string `json:"toolset" help:"api, work or api,work; by default api, or work on the board (CLICKUP_MCP_TOOLSET)"`
 	Discover  bool     `json:"discover" help:"List four tools that find and call the rest, in place of them all"`
 	MaxResult *int     `json:"max_result" min:"0" help:"The most characters in a result (60000); 0 for no bound"`
 	Mirror    bool     `json:"mirror" help:"Build a local copy of the workspace in the background, for searches and reports"`

@@ -152,6 +152,12 @@ func (c *Config) decode(path string, text []byte) error {
 		path += fmt.Sprintf(" line %d", line)
 	}
 	// The error is not wrapped, since the original quotes the file.
+	switch message := err.Error(); {
+	case strings.HasSuffix(message, "of type int"):
+		return fmt.Errorf("%s: write a whole number, without quotes", path)
+	case strings.HasSuffix(message, "bool"):
+		return fmt.Errorf("%s: write true or false, without quotes", path)
+	}
 	return fmt.Errorf(`%s: %s; write each setting once, as name = "value" with straight quotes, under its [table]`,
 		path, hideSecrets(strings.TrimPrefix(err.Error(), "toml: ")))
 }

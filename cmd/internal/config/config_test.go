@@ -76,6 +76,13 @@ func TestABrokenFileNamesItsLineAndNeverTheToken(t *testing.T) {
 	}
 }
 
+func TestAQuotedNumberOrSwitchIsToldToLoseItsQuotes(t *testing.T) {
+	for line, want := range map[string]string{`max_attempts = "4"`: "a whole number", `takeover = "true"`: "true or false"} {
+		_, err := Load(file(t, "[queue]\n"+line+"\n"))
+		require.ErrorContains(t, err, "line 2: write "+want+", without quotes")
+	}
+}
+
 func TestAKeyThatMeansNothingIsReported(t *testing.T) {
 	c, err := Load(file(t, "[defaults]\nworkspace_id = 1\napi_url = \"http://localhost\"\n"))
 	require.NoError(t, err)

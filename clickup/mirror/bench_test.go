@@ -98,32 +98,52 @@ func BenchmarkFirstSync(b *testing.B) {
 	}
 }
 
-// BenchmarkSyncMemory samples how far the live heap has grown during a first sync. The fake is in that heap from
-// the start. Samples vary with the pages under way, so it compares the means of the second quarter and the last.
-func BenchmarkSyncMemory(b *testing.B) {
+// BenchmarkSyncRequests counts those of a first sync of the workspaces that cost more for each task.
+func BenchmarkSyncRequests(b *testing.B) {
+	const size = 10_000
+	perPage := func(w *world) float64 { return float64(w.requests(func() { w.sync(plain) })) / (size / 100) }
+	tied := func(group, createdTogether int) *world {
+		w := newWorld(b, fake.New(), b.TempDir(), fake.Token)
+		w.addTies(size/group, group, createdTogether)
+		return w
+	}
 	for b.Loop() {
-		w := workspaceOf(b, 100_000)
-		var (
-			mu      sync.Mutex
-			samples []float64
-		)
+		b.ReportMetric(perPage(workspaceOf(b, size)), "10k")
+		b.ReportMetric(perPage(tied(1000, 1)), "edited-by-1000")
+		b.ReportMetric(perPage(tied(1000, 1000)), "created-by-1000")
+		b.ReportMetric(perPage(tied(100, 1)), "edited-by-100")
+		b.ReportMetric(perPage(tied(50, 1)), "edited-by-50")
+	}
+}
+
+// BenchmarkSyncMemory samples how far the live heap has grown during a first sync, about 35 times at either size. The fake
+// is in that heap from the start. The peak has pages in flight, and what is kept is measured when the last has landed.
+func BenchmarkSyncMemory(b *testing.B) {
+	growth := func(size int) (peak, kept float64) {
+		w := workspaceOf(b, size)
+		must(w.client.Tasks.Search(fake.WorkspaceID, clickup.TaskQuery{OrderBy: clickup.OrderByUpdated}).Page(b.Context())) // the fake sorts once
+		var mu sync.Mutex
 		before, requests := liveHeap(), 0
-		w.before = func(*http.Request) {
+		w.before = func(r *http.Request) {
 			mu.Lock()
 			defer mu.Unlock()
-			if requests++; requests%25 == 0 {
-				samples = append(samples, liveHeap()-before)
+			if requests++; strings.HasSuffix(r.URL.Path, "/docs") {
+				w.server.ClearRequests()
+				kept = liveHeap() - before
+			} else if requests%(size/3300) == 0 {
+				peak = max(peak, liveHeap()-before)
 			}
 		}
 		w.sync(plain)
-		sumOfQuarter := func(n int) (sum float64) {
-			for _, sample := range samples[n*len(samples)/4:][:len(samples)/4] {
-				sum += sample
-			}
-			return sum
-		}
-		b.ReportMetric(slices.Max(samples)/1e6, "peak-MB")
-		b.ReportMetric(sumOfQuarter(3)/sumOfQuarter(1), "late/early")
+		return peak / 1e6, kept / 1e6
+	}
+	for b.Loop() {
+		smallPeak, smallKept := growth(10_000)
+		largePeak, largeKept := growth(100_000)
+		b.ReportMetric(largePeak/smallPeak, "peak-100k/10k")
+		b.ReportMetric(largePeak, "peak-100k-MB")
+		b.ReportMetric(smallKept, "kept-10k-MB")
+		b.ReportMetric(largeKept, "kept-100k-MB")
 	}
 }
 

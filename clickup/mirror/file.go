@@ -23,7 +23,7 @@ import (
 var schema string
 
 const (
-	schemaVersion = 1
+	schemaVersion = 2
 	lockWait      = 30 * time.Second // for another process's write
 )
 

@@ -13,8 +13,8 @@ import (
 const (
 	// rereadEvery is how often a full pass also reads comments again, to find edits, replies and deletions.
 	rereadEvery = 24 * time.Hour
-	// droppedKept is far longer than a listing lags.
-	droppedKept = time.Hour
+	// longestLag is far longer than a listing lags.
+	longestLag = time.Hour
 )
 
 var errEmptyListing = errors.New("ClickUp listed no tasks although it has some, so none was dropped from the mirror: sync again later")
@@ -88,7 +88,7 @@ func (s *syncer) finishPass(ctx context.Context) error {
 		}
 		c.InPass, c.Whole, c.Rebuilding, c.FullPass = false, true, false, c.PassBegan
 		c.exec(`DELETE FROM places WHERE pass < ? AND key NOT IN (SELECT above FROM lineage WHERE place IN (SELECT list FROM tasks))`, c.Pass)
-		c.exec(`DELETE FROM dropped WHERE at < ?`, c.now.Add(-droppedKept).UnixMilli())
+		c.exec(`DELETE FROM dropped WHERE at < ?`, c.now.Add(-longestLag).UnixMilli())
 		c.exec(`DELETE FROM versions WHERE replaced < ?`, c.FullPass.Add(-HistoryKept).UnixMilli())
 	})
 }

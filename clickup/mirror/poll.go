@@ -59,7 +59,10 @@ func (c *change) advanceCursor(tasks []clickup.Task) {
 // startCursor sets the cursor from the first page of the first pass, which is as good as a poll.
 func (c *change) startCursor(tasks []clickup.Task) {
 	c.advanceCursor(tasks)
-	if c.Cursor == 0 {
+	switch {
+	case len(tasks) == 0: // the listing may be at fault, so the next poll asks for every task
+		c.Cursor = overlap.Milliseconds() + 1
+	case c.Cursor == 0:
 		c.Cursor = c.PassBegan.UnixMilli()
 	}
 	c.Checked = c.PassBegan

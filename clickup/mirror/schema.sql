@@ -82,8 +82,10 @@ CREATE TABLE spans (
     catch_up INTEGER NOT NULL,
     list     TEXT NOT NULL,
     archived INTEGER NOT NULL,
+    tie      INTEGER NOT NULL,
     oldest   INTEGER NOT NULL,
     newest   INTEGER NOT NULL,
+    pages    INTEGER NOT NULL,
     tie_page INTEGER NOT NULL
 );
 CREATE TABLE errands (number INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, id TEXT NOT NULL, UNIQUE (kind, id));

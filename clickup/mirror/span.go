@@ -14,12 +14,16 @@ import (
 // Page numbers lose tasks that nobody touched, whenever another leaves an earlier page. So each request asks for the
 // first page at or before a timestamp, and the span shrinks to the oldest on it. A task that is edited meanwhile moves
 // to the present, where the next poll finds it. Spans are split to be listed side by side.
+//
+// More than a page of tasks with one date_updated, as a bulk edit leaves, is a tie. Its spans are stretches of date_created.
 type span struct {
 	number         int64
 	catchUp        bool   // it holds recent changes, and is no part of a full pass
 	list           string // an archived list to read, in place of the workspace
 	archived       bool   // only that list's archived tasks
+	tie            int64  // the date_updated that its tasks share, if they do
 	oldest, newest int64  // both inclusive
+	pages          int    // how many have been read of its tie
 	tiePage        int    // see listTie
 }
 
@@ -27,8 +31,8 @@ type span struct {
 const endless = math.MaxInt64
 
 func (c *change) addSpan(sp span) {
-	c.exec(`INSERT INTO spans (catch_up, list, archived, oldest, newest, tie_page) VALUES (?, ?, ?, ?, ?, ?)`,
-		sp.catchUp, sp.list, sp.archived, sp.oldest, sp.newest, sp.tiePage)
+	c.exec(`INSERT INTO spans (catch_up, list, archived, tie, oldest, newest, pages, tie_page) VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
+		sp.catchUp, sp.list, sp.archived, sp.tie, sp.oldest, sp.newest, sp.pages, sp.tiePage)
 }
 
 // replaceSpan puts what is left of a span in its place, unless another process has got there first.
@@ -55,6 +59,29 @@ func (sp span) origin() origin {
 	return fromPass
 }
 
+// query has no lower bound, so that a page shows that the span has ended by going past it.
+func (sp span) query() clickup.TaskQuery {
+	var before time.Time
+	if sp.newest != endless {
+		before = time.UnixMilli(sp.newest + 1)
+	}
+	if sp.tie == 0 {
+		return clickup.TaskQuery{OrderBy: clickup.OrderByUpdated, UpdatedBefore: before}
+	}
+	return clickup.TaskQuery{
+		OrderBy: clickup.OrderByCreated, CreatedBefore: before,
+		UpdatedAfter: time.UnixMilli(sp.tie - 1), UpdatedBefore: time.UnixMilli(sp.tie + 1),
+	}
+}
+
+// dateOf returns the date by which the span is listed.
+func (sp span) dateOf(t clickup.Task) int64 {
+	if sp.tie == 0 {
+		return updatedAt(t)
+	}
+	return millis(t.DateCreated.Time)
+}
+
 // listSpans works through the spans of a pass, or those that catch up, until none is left.
 func (s *syncer) listSpans(ctx context.Context, catchUp bool) (failure error) {
 	type outcome struct {
@@ -66,8 +93,8 @@ func (s *syncer) listSpans(ctx context.Context, catchUp bool) (failure error) {
 		var spans []span
 		if failure == nil {
 			spans, failure = collect(ctx, s.file.reader, func(sp *span) []any {
-				return []any{&sp.number, &sp.catchUp, &sp.list, &sp.archived, &sp.oldest, &sp.newest, &sp.tiePage}
-			}, `SELECT * FROM spans WHERE catch_up = ? ORDER BY list != '', newest DESC LIMIT ?`, catchUp, 2*atOnce)
+				return []any{&sp.number, &sp.catchUp, &sp.list, &sp.archived, &sp.tie, &sp.oldest, &sp.newest, &sp.pages, &sp.tiePage}
+			}, `SELECT * FROM spans WHERE catch_up = ? ORDER BY list != '', iif(tie, tie, newest) DESC LIMIT ?`, catchUp, 2*atOnce)
 		}
 		for _, sp := range spans {
 			if !busy[sp.number] && len(busy) < atOnce {
@@ -91,18 +118,13 @@ func (s *syncer) listOnce(ctx context.Context, sp span) error {
 	if sp.tiePage != 0 {
 		return s.listTie(ctx, sp)
 	}
-	// With no lower bound, a page shows that the span has ended by going past it.
-	query := clickup.TaskQuery{OrderBy: clickup.OrderByUpdated}
-	if sp.newest != endless {
-		query.UpdatedBefore = time.UnixMilli(sp.newest + 1)
-	}
-	page, err := s.listPage(ctx, sp, query, 0)
+	page, err := s.listPage(ctx, sp, sp.query(), 0)
 	if err != nil {
 		return err
 	}
 	return s.save(ctx, func(c *change) {
 		s.putListed(c, page.Items, sp.origin())
-		if c.Cursor == 0 && sp.newest == endless && sp.list == "" {
+		if c.Cursor == 0 && sp.newest == endless && sp.list == "" && sp.tie == 0 {
 			c.startCursor(page.Items)
 		}
 		var others int
@@ -113,10 +135,15 @@ func (s *syncer) listOnce(ctx context.Context, sp span) error {
 
 // after returns what is left of a span once a page of it has been read. Pages is how many the sync has read in all.
 func (sp span) after(page pagination.Page[clickup.Task], pages int64, maySplit bool) []span {
-	if len(page.Items) == 0 || !page.More && sp.list != "" { // only a list's own listing says where it ends
+	// A list's own listing says where it ends. The workspace's does not, but a tie is taken to end on a page under half full.
+	if len(page.Items) == 0 || !page.More && (sp.list != "" || sp.tie != 0) {
 		return nil
 	}
-	first, last := updatedAt(page.Items[0]), updatedAt(page.Items[len(page.Items)-1])
+	if sp.tie != 0 { // its length cannot be guessed, so it is split only once it has proved long
+		sp.pages++
+		maySplit = maySplit && sp.pages > shortTie
+	}
+	first, last := sp.dateOf(page.Items[0]), sp.dateOf(page.Items[len(page.Items)-1])
 	switch {
 	case last < sp.oldest:
 		return nil
@@ -124,9 +151,7 @@ func (sp span) after(page pagination.Page[clickup.Task], pages int64, maySplit b
 		return []span{sp.between(sp.oldest, min(last, sp.newest)-1)}
 	case last >= sp.newest || first == last:
 		last = min(last, sp.newest)
-		tie := sp.between(last, last)
-		tie.tiePage = tieUnmeasured
-		return []span{tie, sp.between(sp.oldest, last-1)}
+		return []span{sp.tieAt(last, page.Items), sp.between(sp.oldest, last-1)}
 	}
 	// Each split wastes part of a page, so the pieces are ten pages at first and grow as the workspace proves large.
 	const shortestPiece = 5

@@ -3,6 +3,7 @@ package mirror
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/clickup/search"
@@ -48,7 +49,7 @@ func (c *change) putTask(t clickup.Task, from origin) (news bool) {
 	known := c.find(`SELECT number, updated, json FROM tasks JOIN replies ON task = number WHERE id = ?`, t.ID, &number, &storedAt, &stored)
 	switch {
 	// Listings lag. Tags and fields can change under one date_updated, and a poll may be showing them as they were.
-	case known && (stored == reply || updated < storedAt || updated == storedAt && from == fromPoll):
+	case known && (stored == reply || updated < storedAt && c.mayLag(storedAt, from) || updated == storedAt && from == fromPoll):
 		c.exec(`UPDATE tasks SET pass = ?1 WHERE number = ?2 AND pass != ?1`, c.Pass, number)
 		return false
 	case !known && from != fromReading && c.wasDropped(t):
@@ -64,7 +65,7 @@ func (c *change) putTask(t clickup.Task, from origin) (news bool) {
 		c.exec(`INSERT INTO versions VALUES (?, ?, ?)`, t.ID, replaced, stored)
 		c.dropEntries(t.ID, search.Task)
 	}
-	news = !known || updated > storedAt
+	news = !known || updated != storedAt
 	c.writeTask(t, reply)
 	if news && known {
 		c.exec(`UPDATE tasks SET comments = ? WHERE number = ?`, commentsUnread, number) // a comment moves date_updated
@@ -73,6 +74,13 @@ func (c *change) putTask(t clickup.Task, from origin) (news bool) {
 		c.addErrand(readComments, t.ID)
 	}
 	return news
+}
+
+// mayLag reports whether ClickUp may yet have to show the version that is stored. If not, that
+// version was dated in the future, and one that is dated before it is the later of the two.
+func (c *change) mayLag(storedAt int64, from origin) bool {
+	stored := time.UnixMilli(storedAt)
+	return stored.Before(c.now.Add(longestLag)) && (from != fromPass || stored.After(c.PassBegan.Add(-longestLag)))
 }
 
 func (c *change) wasDropped(t clickup.Task) bool {

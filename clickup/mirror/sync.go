@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 	"sync/atomic"
+	"time"
 
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/clickup/search"
@@ -81,6 +82,7 @@ func (m *Mirror) cover(c *change, opts SyncOptions) {
 	}
 	// The new number ends a pass that another process has under way.
 	c.Spaces, c.Whole, c.InPass, c.Pass = spaces, false, false, c.Pass+1
+	c.DocsChecked = time.Time{}
 	if keys := toJSON(each.Of(spaces, spaceKey)); len(spaces) > 0 {
 		c.dropTasks(c.ids(`SELECT id FROM tasks WHERE list NOT IN `+placesUnder, keys)...)
 		c.dropDocs(c.ids(`SELECT id FROM docs WHERE place NOT IN `+placesUnder, keys)...)
@@ -103,6 +105,7 @@ type syncer struct {
 	leads bool
 
 	pages, changed atomic.Int64
+	tieEnd         atomic.Int64 // the first empty page of the last tie that was measured
 }
 
 func (m *Mirror) newSyncer(ctx context.Context, f *file, report func(Progress)) (*syncer, error) {

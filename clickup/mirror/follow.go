@@ -109,7 +109,20 @@ type background struct {
 	began   time.Time // guarded by running
 }
 
-// SyncInBackground makes the mirror if there is none, and starts a sync of it unless one is under way or began moments ago.
+// needsSync reports whether there is more to do than the poll which [Mirror.Refresh] makes anyway.
+func (m *Mirror) needsSync(ctx context.Context) (needed bool) {
+	err := m.use(ctx, func(f *file) error {
+		st, err := loadState(ctx, f.reader)
+		if needed = st.InPass || st.passDue(m.now()) || m.now().Sub(st.DocsChecked) >= docsEvery; needed || err != nil {
+			return err
+		}
+		return f.reader.QueryRowContext(ctx, `SELECT `+isBehind+` OR ? AND EXISTS (SELECT 1 FROM tasks WHERE comments <= ?)`, st.Comments, commentsDue).Scan(&needed)
+	})
+	return needed || err != nil
+}
+
+// SyncInBackground makes the mirror if there is none, and starts a sync of it unless one is under way,
+// began moments ago, or would only ask what [Mirror.Refresh] asks.
 // A server calls it for each request, so a credential is used only while its owner does. [Set.Close] stops it.
 func (m *Mirror) SyncInBackground(ctx context.Context) error {
 	b := &m.background
@@ -117,7 +130,7 @@ func (m *Mirror) SyncInBackground(ctx context.Context) error {
 		return nil
 	}
 	err := m.create(ctx, state{})
-	if err != nil || m.now().Sub(b.began).Abs() < DefaultInterval || m.othersSync(ctx) {
+	if err != nil || m.now().Sub(b.began).Abs() < DefaultInterval || m.othersSync(ctx) || !m.needsSync(ctx) {
 		b.running.Unlock()
 		return err
 	}

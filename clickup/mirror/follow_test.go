@@ -114,8 +114,15 @@ func TestABackgroundSyncLeavesTheWorkToAnotherProcess(t *testing.T) {
 			require.NoError(w, other.SyncInBackground(w.Context()))
 			synctest.Wait()
 		}
-		assert.Zero(w, w.requests(start))
 		time.Sleep(2 * time.Minute)
-		assert.Equal(w, 1, w.requests(start))
+		assert.Zero(w, w.requests(start), "a search's own poll is all that is due")
+
+		time.Sleep(5 * time.Minute)
+		w.server.Fail(fake.Fault{Path: "/v3/workspaces/*/docs", Times: -1})
+		require.Error(w, second(w.Sync(w.Context(), plain)))
+		w.server.ClearFaults()
+		assert.Zero(w, w.requests(start), "the other process has just worked on it")
+		time.Sleep(2 * time.Minute)
+		assert.Equal(w, 2, w.requests(start), "tasks and Docs")
 	})
 }

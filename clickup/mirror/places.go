@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/clickcrew/clickcrew/clickup"
+	"github.com/clickcrew/clickcrew/clickup/resolve"
 	"github.com/clickcrew/clickcrew/internal/each"
 )
 
@@ -48,6 +49,29 @@ func (c *change) putPlacesOf(t clickup.Task) {
 		parent = folderKey(t.Folder.ID)
 	}
 	c.exec(upsert+`, parent = ?3`, listKey(t.List.ID), t.List.Name, parent, c.Pass)
+}
+
+// Places returns the spaces, folders and lists that are not archived, so that their names can be used while ClickUp is down.
+func (m *Mirror) Places(ctx context.Context) ([]resolve.TreePlace, error) {
+	var places []place
+	err := m.use(ctx, func(f *file) (err error) {
+		places, err = collect(ctx, f.reader, func(p *place) []any { return []any{&p.key, &p.name, &p.parent} },
+			`SELECT key, name, parent FROM places WHERE name != '' AND key NOT IN `+archivedPlaces)
+		return err
+	})
+	byKey := map[string]place{}
+	for _, p := range places {
+		byKey[p.key] = p
+	}
+	return each.Of(places, func(p place) resolve.TreePlace {
+		const deepest = 3 // a space, a folder and a subfolder
+		kind, id, _ := strings.Cut(p.key, ":")
+		var in []string
+		for above, ok := byKey[p.parent]; ok && len(in) < deepest; above, ok = byKey[above.parent] {
+			in = slices.Insert(in, 0, above.name)
+		}
+		return resolve.TreePlace{Kind: kind, ID: id, Name: p.name, In: in}
+	}), err
 }
 
 // dropPlace removes a place that was deleted, with all that was in it.

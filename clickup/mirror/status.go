@@ -43,6 +43,9 @@ func (m *Mirror) status(ctx context.Context, f *file) (Status, error) {
 	return status, err
 }
 
+// isBehind is the condition that some changes are known of, and not read yet.
+const isBehind = `EXISTS (SELECT 1 FROM errands) OR EXISTS (SELECT 1 FROM spans WHERE catch_up)`
+
 // coverage runs before every answer, so it counts nothing large.
 func (m *Mirror) coverage(ctx context.Context, f *file) (search.Coverage, error) {
 	st, err := loadState(ctx, f.reader)
@@ -57,7 +60,7 @@ func (m *Mirror) coverage(ctx context.Context, f *file) (search.Coverage, error)
 		coverage.HistoryFrom = pruned
 	}
 	var behind bool
-	err = f.reader.QueryRowContext(ctx, `SELECT EXISTS (SELECT 1 FROM errands) OR EXISTS (SELECT 1 FROM spans WHERE catch_up),
+	err = f.reader.QueryRowContext(ctx, `SELECT `+isBehind+`,
 		iif(?, (SELECT count(*) FROM tasks WHERE comments = ?), 0)`, st.Comments, commentsUnread).Scan(&behind, &coverage.TasksWithUnreadComments)
 	switch {
 	case err != nil:

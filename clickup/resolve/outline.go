@@ -21,6 +21,10 @@ type TreePlace struct {
 	In       []string // the names of its space and folders, outermost first
 }
 
+func (p TreePlace) node() node {
+	return node{Kind: kind(p.Kind), ID: p.ID, Path: append(slices.Clone(p.In), p.Name)}
+}
+
 // Tree reads the workspace afresh, which also renews the names that r remembers.
 // It takes three requests, and two more for each space.
 func (r *Resolver) Tree(ctx context.Context) (Tree, error) {

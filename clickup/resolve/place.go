@@ -85,6 +85,12 @@ func (r *Resolver) place(ctx context.Context, want kind, text string) (string, e
 		}
 		return choosePlace(ctx, want, live, text, l.strict)
 	})
+	if r.offline && errors.Is(err, clickup.ErrServer) {
+		// A copy may lack some places, so a name that it does not have may still exist.
+		if id, again := choosePlace(ctx, want, each.Of(*r.copied, TreePlace.node), text, r.strict); !errors.Is(again, ErrNoMatch) {
+			return id, again
+		}
+	}
 	if !errors.Is(err, ErrNoMatch) {
 		return id, err
 	}

@@ -45,6 +45,7 @@ type Resolver struct {
 	zone      *time.Location
 	strict    bool
 	offline   bool
+	copied    *[]TreePlace // set if offline; a pointer, so that a Resolver is comparable
 
 	sprintFolder string
 }
@@ -78,9 +79,10 @@ func (r *Resolver) Strict() *Resolver {
 
 // Offline returns a view of r for reading a copy of the workspace while ClickUp is down. It takes any look-up that it
 // remembers, however old. If that of the user's time zone is not among them, it takes the machine's zone.
-func (r *Resolver) Offline() *Resolver {
+// If those of spaces, folders and lists are not, it looks for their names among the places that the copy has.
+func (r *Resolver) Offline(copied ...TreePlace) *Resolver {
 	view := *r
-	view.offline = true
+	view.offline, view.copied = true, &copied
 	return &view
 }
 

@@ -124,6 +124,8 @@ type Mirror interface {
 	tasksearch.Source
 	// Holds reports whether the copy has all that a query could select, so that it can stand in for ClickUp.
 	Holds(ctx context.Context, q tasksearch.Query) (bool, error)
+	// Places returns the spaces, folders and lists that the copy has, for [resolve.Resolver.Offline].
+	Places(ctx context.Context) ([]resolve.TreePlace, error)
 }
 
 // Coverage says what a mirror holds and how far it can be trusted. A time is zero until that has happened.

@@ -5,6 +5,7 @@
 package clickuptools
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -47,14 +48,14 @@ type Session struct {
 func Tools(provide tool.Provider[Session]) []tool.Tool {
 	return tool.Bind(func(ctx context.Context) (*call, error) {
 		session, err := provide(ctx)
-		if err == nil {
-			session, err = withinGrant(ctx, session, tool.CallerOf(ctx).Grant)
-		}
 		if err != nil {
 			return nil, err
 		}
 		c := &call{Client: session.Client, names: session.Names, open: session.Open, save: session.Save, ledger: session.Ledger, findMirror: session.Mirror}
 		c.ledgerExists = session.LedgerExists
+		if err := c.holdToGrant(ctx); err != nil {
+			return nil, err
+		}
 		if tool.ClassOf(ctx) == tool.Destructive {
 			c.names = c.names.Strict()
 		}
@@ -74,6 +75,8 @@ type call struct {
 
 	findMirror func(context.Context, *resolve.Resolver) (search.Mirror, error)
 	mirror     *refreshedMirror // nil unless the tool reads one, and there is one
+
+	unchecked *resolve.Resolver // the account's, if the check of the caller's grant was put off
 
 	linkedWorkspace string // the one that a URL among the arguments names, if any
 }
@@ -106,10 +109,11 @@ func (d def[A]) Bind(provide tool.Provider[*call]) tool.Tool {
 	prepare := d.Prepare
 	d.Prepare = func(ctx context.Context, c *call, args A) error {
 		c.followLinks(args)
-		if prepare == nil {
-			return nil
+		var err error
+		if prepare != nil {
+			err = prepare(ctx, c, args)
 		}
-		return prepare(ctx, c, args)
+		return cmp.Or(c.settleGrant(ctx), err)
 	}
 	return tool.Def[*call, A](d).Bind(provide)
 }

@@ -43,7 +43,11 @@ func (c *call) openMirror(ctx context.Context, workspace string, kinds ...search
 	}
 	c.mirror, c.names = &refreshedMirror{found, coverage}, c.names.In(found.Workspace())
 	if coverage.Offline {
-		c.names = c.names.Offline()
+		places, err := found.Places(ctx)
+		if err != nil {
+			return err
+		}
+		c.names = c.names.Offline(places...)
 	}
 	if coverage.Rebuilt != "" {
 		tool.Notef(ctx, "The mirror is rebuilt from the start, since %s. Give %s its --space or --comments again, if it had them.", coverage.Rebuilt, syncCommand)

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"os/signal"
+	"syscall"
 	"time"
 
 	"github.com/clickcrew/clickcrew/clickup/mirror"
@@ -27,6 +29,11 @@ func follow(ctx context.Context, a *app.App, own *mirror.Mirror, sync mirror.Syn
 			tool.Notef(ctx, "%s New or changed tasks: %d.", time.Now().Format(time.TimeOnly), synced.Changed)
 		}
 	}}
+	if !signal.Ignored(syscall.SIGHUP) { // closing the terminal must remove the webhook too
+		var stop context.CancelFunc
+		ctx, stop = signal.NotifyContext(ctx, syscall.SIGHUP)
+		defer stop()
+	}
 	if args.Listen != nil {
 		var stop func() error
 		if opts.Webhook, stop, err = serveWebhook(ctx, own, *args.WebhookURL, *args.Listen); err != nil {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/clickup/mirror"
+	"github.com/clickcrew/clickcrew/clickup/resolve"
 	"github.com/clickcrew/clickcrew/clickup/search"
 	"github.com/clickcrew/clickcrew/cmd/internal/app"
 	"github.com/clickcrew/clickcrew/mcp/tool"
@@ -88,6 +89,7 @@ func (args syncArgs) options(ctx context.Context, a *app.App) (mirror.SyncOption
 	if err != nil {
 		return opts, err
 	}
+	rememberPeople(ctx, session.Names)
 	var ids []string
 	for _, name := range args.Spaces {
 		id, err := session.Names.Space(ctx, name)
@@ -103,6 +105,17 @@ func (args syncArgs) options(ctx context.Context, a *app.App) (mirror.SyncOption
 		opts.Spaces = clickup.Set(ids)
 	}
 	return opts, nil
+}
+
+// rememberPeople looks up the user, the members and the groups, unless that was ever done, so that
+// a filter by them and the user's time zone work in an outage. A sync can do without them.
+func rememberPeople(ctx context.Context, names *resolve.Resolver) {
+	if _, err := names.Offline().Me(ctx); err != nil {
+		if _, err := names.Me(ctx); err == nil {
+			_, _ = names.Members(ctx)
+			_, _ = names.Groups(ctx)
+		}
+	}
 }
 
 func forget(own *mirror.Mirror) (tool.Result, error) {

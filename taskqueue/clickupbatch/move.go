@@ -59,6 +59,8 @@ func (b *bulk) routeOf(ctx context.Context, task clickup.Task, members map[strin
 			return route{}, nil //nolint:nilerr // The ancestor's own row reports it.
 		}
 		r.follows, r.changes = root.ID, []string{"moved: with " + keyOf(root)}
+	case task.Parent != "" && b.Where != nil:
+		return r, taskqueue.Invalidf("a subtask lives in its parent's list, and where does not match its parent: give where subtasks: false, or move the parent")
 	case task.Parent != "":
 		return r, taskqueue.Invalidf("a subtask lives in its parent's list: move the parent, and it goes along")
 	case isThere && !homeIsLeft && b.destinationIsSprint(): // it was rolled over before

@@ -53,6 +53,23 @@ func TestTasksOfManyListsAreCheckedByListingTheWorkspace(t *testing.T) {
 	})
 }
 
+func TestTasksTooFarApartToReadInTimeAreToBeSplit(t *testing.T) {
+	inWorld(t, func(t *testing.T, w world) {
+		var ids []string
+		for range 60 {
+			ids = append(ids, w.AddTask(w.AddList(clickuptest.SpaceID, "Other"), clickuptest.Task{Name: "Job"}))
+		}
+		time.Sleep(time.Minute)
+		w.add(700)
+		w.SetRateLimit(40)
+		ctx, cancel := context.WithTimeout(t.Context(), 20*time.Second)
+		defer cancel()
+		_, err := w.start().Batches().Update(ctx, clickupbatch.Bulk{Tasks: ids, Edit: always(toSam)})
+		require.ErrorContains(t, err, "give fewer in each call")
+		assert.Zero(t, w.writes())
+	})
+}
+
 func TestAListingThatLagsDoesNotHideAChangeThatIsNeeded(t *testing.T) {
 	inWorld(t, func(t *testing.T, w world) {
 		ids := w.add(8)

@@ -53,7 +53,7 @@ func run(ctx context.Context, out io.Writer, path string, serve func(http.Handle
 		return session, err
 	}
 	server, err := mcp.NewServer(mcp.Config{
-		Tools: worktools.Tools(callersBoard), Instructions: worktools.Instructions,
+		Tools: worktools.Tools(callersBoard), Instructions: worktools.InstructionsWithQuestions,
 		Hook: freezeWikis, Logger: slog.Default(),
 	})
 	if err != nil {

@@ -160,7 +160,7 @@ func serverConfig(a *app.App, sets toolsets, args serveArgs, api tool.Provider[c
 			tools = worktools.Confine(tools)
 		}
 		config.Tools = append(config.Tools, tools...)
-		config.Instructions = strings.TrimSpace(worktools.Instructions + "\n" + config.Instructions)
+		config.Instructions = strings.TrimSpace(worktools.InstructionsWithQuestions + "\n" + config.Instructions)
 		config.Prompts = []mcp.Prompt{{
 			Name: worktools.PromptName, Description: worktools.PromptDescription,
 			Arguments: []mcp.PromptArgument{{Name: "list", Description: "The list's name, key or id", Required: true}},

@@ -136,3 +136,17 @@ func TestEveryPageSaysWhatToDoWhenItIsEmpty(t *testing.T) {
 	}
 	assert.Equal(t, http.StatusNotFound, b.status("/nowhere"))
 }
+
+func TestManyQuestionsAreCountedAndDoNotHideAReview(t *testing.T) {
+	t.Parallel()
+	s := boardSite(t)
+	var last taskqueue.Claim
+	for range 23 {
+		last = s.claimed("Job")
+		s.ask(last, "Which way?")
+	}
+	s.complete(s.claimed("Write the form"), "Done.")
+	b := s.signIn()
+	assert.Regexp(t, `^\(24\) Now .* Review \S+ Write the form .* 3 more will show`, b.read("/"))
+	assert.Equal(t, "Answered "+last.Task.Key+".", b.decide(last.Task, "verdict", "answer", "text", "Left.").Message)
+}

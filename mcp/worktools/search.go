@@ -1,6 +1,7 @@
 package worktools
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -52,6 +53,10 @@ var listTasks = def[listTasksArgs]{
 		}
 		if !a.IncludeDone && !a.Overdue && a.State == "" && a.Queue == "" {
 			tool.Notef(ctx, "Left out: finished tasks (%s).", tool.ArgWith(ctx, "include_done", true))
+		}
+		for _, cycle := range page.Deadlocks() {
+			keys := each.Of(append(cycle, cycle[0]), func(t taskqueue.TaskRef) string { return cmp.Or(t.Key, t.ID) })
+			tool.Notef(ctx, "These wait for each other, so none can ever be claimed: %s. Remove one of their blockers.", strings.Join(keys, " → "))
 		}
 		var more string
 		if page.NextCursor != "" {

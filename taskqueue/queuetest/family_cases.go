@@ -3,6 +3,7 @@ package queuetest
 import (
 	"time"
 
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/taskqueue"
 )
 
@@ -17,6 +18,7 @@ func familyCases() cases {
 		"ASubtaskWaitsForAnAncestorsStart":     aSubtaskWaitsForAnAncestorsStart,
 		"AParentBlockedByItsSubtaskFreesIt":    aParentBlockedByItsSubtaskFreesIt,
 		"AParentThatBlocksItsSubtaskGoesFirst": aParentThatBlocksItsSubtaskGoesFirst,
+		"ADeadlockThroughAParentIsShown":       aDeadlockThroughAParentIsShown,
 		"SubtasksComeWithTheirParent":          subtasksComeWithTheirParent,
 	}
 }
@@ -149,6 +151,25 @@ func aParentThatBlocksItsSubtaskGoesFirst(f *fixture) {
 	for _, task := range []taskqueue.Task{parent, first, second} {
 		f.finish(task, "")
 	}
+}
+
+func aDeadlockThroughAParentIsShown(f *fixture) {
+	deadlocks := func() (cycles [][]string) {
+		page := taskqueue.TaskPage{Tasks: f.walk(f.scheduler().Waiting, taskqueue.TaskQuery{ListID: f.list})}
+		return each.Of(page.Deadlocks(), refIDs)
+	}
+	// This parent waits for its subtask and the subtask waits on it, but only until the other blocker is done.
+	patient := f.add("Patient")
+	f.block(patient, f.subtask(patient, "Own"))
+	f.block(patient, f.add("Other"))
+	f.Empty(deadlocks())
+
+	// A board may refuse the blocker that closes a cycle, so this one is closed by re-opening a task.
+	parent := f.add("Parent")
+	later := f.create(taskqueue.NewTask{Title: "Later", BlockedBy: ids(parent.ID), StateID: f.state("Done").ID})
+	child := f.create(taskqueue.NewTask{Title: "Child", Parent: parent.ID, BlockedBy: ids(later.ID)})
+	f.move(later, "Todo")
+	f.Equal([][]string{ids(parent.ID, child.ID, later.ID)}, deadlocks())
 }
 
 func subtasksComeWithTheirParent(f *fixture) {

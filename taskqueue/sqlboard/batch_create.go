@@ -47,6 +47,9 @@ func (b *board) CreateTasks(ctx context.Context, tasks taskqueue.CreateBatch) (t
 		if err == nil && !tasks.DryRun {
 			err = c.write(ctx)
 		}
+		if err == nil && !tasks.DryRun {
+			err = c.refuseDeadlocks(ctx)
+		}
 		return c.result, err
 	})
 }

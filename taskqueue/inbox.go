@@ -145,5 +145,10 @@ func (d Decision) Choose(task TaskRef, needs []Need) (Need, error) {
 	if d.NeedID != "" && !slices.ContainsFunc(needs, func(need Need) bool { return need.ID == d.NeedID }) {
 		return Need{}, fmt.Errorf("%w: %s has changed since you looked, and is now in %s; look again", ErrChanged, task.name(), task.State.Name)
 	}
-	return Need{}, fmt.Errorf("%w: %s %s; it is in %s", ErrInvalid, task.name(), d.Verdict.unneeded(), task.State.Name)
+	err := Invalidf("%s %s; it is in %s", task.name(), d.Verdict.unneeded(), task.State.Name)
+	if task.State.Category == InProgress && slices.Contains(NeedReview.Verdicts(), d.Verdict) {
+		// The state may well be named Review.
+		err = fmt.Errorf("%w. A task is in review when it is in its list's complete_to state and no agent holds it", err)
+	}
+	return Need{}, err
 }

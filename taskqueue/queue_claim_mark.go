@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/clickcrew/clickcrew/taskqueue/internal/words"
 )
 
 // updateClaim makes one transition of a claim that is being made, if nobody has taken it away.
@@ -114,7 +116,7 @@ func (c *claimCall) markingFailed(ctx context.Context, e entry, restore func(*en
 	case errors.Is(err, ErrInvalid):
 		c.cancelClaim(ctx, id, e.ClaimID, func(e *entry, now time.Time) {
 			restore(e, now)
-			e.park(now, "the tracker refused to start it: "+err.Error())
+			e.park(now, words.Parked("the tracker refused to start it: "+err.Error()))
 		})
 		return fmt.Errorf("task %s is parked until a person requeues it: %w", e.Task.Key, err)
 	case errors.Is(err, ErrBusy):

@@ -6,6 +6,8 @@ import (
 	"errors"
 	"slices"
 	"time"
+
+	"github.com/clickcrew/clickcrew/taskqueue/internal/words"
 )
 
 // readReserved reads a reserved task, with all that its holder is told. If it is not
@@ -35,7 +37,7 @@ func (c *claimCall) readReserved(ctx context.Context, e entry, previous instance
 	if flow.Problem != nil {
 		c.cancelClaim(ctx, id, e.ClaimID, func(e *entry, now time.Time) {
 			e.noteVersion(item)
-			e.park(now, flow.Problem.Error())
+			e.park(now, words.Parked(flow.Problem.Error()))
 		})
 		return item, flow, errRejected
 	}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
+
+	"github.com/clickcrew/clickcrew/taskqueue/internal/words"
 )
 
 // replay is the ledger's record of a ClaimRequest.RequestID.
@@ -50,13 +52,13 @@ func (c *claimCall) replayedClaim(ctx context.Context) (Claim, error) {
 		e, err := c.updateEntry(ctx, earlier.TaskID, func(e *entry, now time.Time) error {
 			switch {
 			case (e.ClaimID != earlier.ClaimID || e.hasJob()) && slices.Contains(e.RecentClaimIDs, earlier.ClaimID):
-				return fmt.Errorf("%w: the claim that this request id made has ended; use a new request id for a new claim", ErrClaimLost)
+				return fmt.Errorf("%w: "+words.ReplayEnded, ErrClaimLost, c.req.RequestID)
 			case e.ClaimID != earlier.ClaimID:
 				return errOvertaken
 			case e.ListID != c.req.ListID:
-				return fmt.Errorf("%w: this request id was used on another list; use a new one", ErrInvalid)
+				return Invalidf(words.ReplayOtherList, c.req.RequestID)
 			case c.taskID != "" && c.taskID != earlier.TaskID:
-				return Invalidf("this request id was used on another task; use a new one")
+				return Invalidf(words.ReplayOtherTask, c.req.RequestID)
 			case e.Phase == phaseHeld:
 				e.Deadline = now.Add(e.Lease)
 			case e.beingClaimed() && now.Sub(e.Since) >= duplicateWait:

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/clickcrew/clickcrew/taskqueue/internal/words"
 )
 
 // jobRequests are a read of the task, the comment, and the write.
@@ -40,8 +42,12 @@ func (q *Queue) Complete(ctx context.Context, req CompleteRequest) (Task, error)
 		if item.Type.Approval {
 			return Task{}, c.saveText(ctx, item, req.Summary, fmt.Errorf("%w: %s is an Approval, which only a person can answer", ErrInvalid, item.Key))
 		}
-		task, err := c.endClaim(ctx, item, endRequest{phase: phaseFinishing, claimID: req.ClaimID, text: req.Summary, makeJob: func(*entry) job {
-			return job{StateID: target.ID, ToWaiting: target.Category.isWaiting(), Closes: target.Category.Finished(), Comment: req.Summary}
+		task, err := c.endClaim(ctx, item, endRequest{phase: phaseFinishing, claimID: req.ClaimID, text: req.Summary, makeJob: func(e *entry) job {
+			to := target
+			if req.StateID == "" && e.Phase != phaseHeld && item.State.Category == Done && !target.Category.Finished() {
+				to = item.State // a repeat that comes after the approval must not undo it
+			}
+			return job{StateID: to.ID, ToWaiting: to.Category.isWaiting(), Closes: to.Category.Finished(), Comment: req.Summary}
 		}})
 		if err == nil {
 			task.OpenSubtasks = item.openSubtasks()
@@ -83,14 +89,14 @@ func (q *Queue) Release(ctx context.Context, req ReleaseRequest) (Task, error) {
 			return Task{}, err
 		}
 		return c.endClaim(ctx, item, endRequest{phase: phaseReleasing, claimID: req.ClaimID, text: req.Reason, makeJob: func(e *entry) job {
-			j := job{StateID: e.PriorStateID, ToWaiting: true, Unassign: e.AddedAssigneeID, Comment: req.Reason, NoBackoff: req.Interrupted, Uncounted: req.Interrupted}
+			j := job{StateID: e.PriorStateID, ToWaiting: true, Unassign: e.AddedAssigneeID, NoBackoff: req.Interrupted, Uncounted: req.Interrupted}
 			switch {
 			case req.Park:
-				j.ParkReason = cmp.Or(strings.TrimSpace(req.Reason), "its holder parked it")
+				j.ParkReason = words.ParkedByHolder(req.Reason)
 			case !req.Interrupted && e.Attempts >= c.policy.MaxAttempts:
-				j.ParkReason = AppendText(unfinishedNote(e.Attempts), strings.TrimSpace(req.Reason))
-				j.Comment = AppendText(j.Comment, parkedComment(unfinishedNote(e.Attempts)))
+				j.ParkReason = words.ParkedUnfinished(e.Attempts, req.Reason)
 			}
+			j.Comment = cmp.Or(j.ParkReason, req.Reason)
 			return j
 		}})
 	})
@@ -107,7 +113,8 @@ type endRequest struct {
 
 // alreadyDone reports whether an earlier call has carried out this request, and only its reply was lost.
 func (req endRequest) alreadyDone(e *entry, item Item, now time.Time) bool {
-	if e.Outcome.Phase != req.phase || e.Outcome.Asked != req.asks {
+	anotherQuestion := req.asks && e.Outcome.Superseded == "" && e.Outcome.TextDigest != digest(req.text)
+	if e.Outcome.Phase != req.phase || e.Outcome.Asked != req.asks || anotherQuestion {
 		return false
 	}
 	if req.claimID != "" {

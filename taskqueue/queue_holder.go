@@ -6,6 +6,8 @@ import (
 	"errors"
 	"fmt"
 	"time"
+
+	"github.com/clickcrew/clickcrew/taskqueue/internal/words"
 )
 
 // isHolder reports whether a caller who gives this claim id, or none, must be the holder.
@@ -19,6 +21,8 @@ func (e *entry) notHolderError(claimID string) error {
 	switch {
 	case claimID != "" && claimID == e.Outcome.ClaimID && e.Outcome.Superseded != "":
 		return supersededError(e.Outcome.Superseded)
+	case claimID != "" && claimID == e.Outcome.ClaimID && e.Outcome.Asked:
+		return fmt.Errorf("%w: "+words.EndedByQuestion, ErrClaimLost, e.Task.name())
 	case claimID != "":
 		return fmt.Errorf("%w: that claim has ended, or is not on this task; stop working on it and claim another", ErrClaimLost)
 	case e.Phase == phaseHeld && e.ClaimsSinceEnd <= 1:

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/clickcrew/clickcrew/internal/ration"
+	"github.com/clickcrew/clickcrew/taskqueue/internal/words"
 )
 
 // Needs implements [Inbox]. With no ListID it covers the lists that have been used as queues, and those that a [Searcher] names.
@@ -110,7 +111,7 @@ func (c candidate) needs(flow Workflow, now time.Time) (needs []Need) {
 	case c.leftInProgress(now):
 		add(Need{Kind: NeedParked, Since: e.Since, Who: e.Holder, Text: leftInProgressNote}, since)
 	case e.Phase == phaseHeld && e.overdue(now) && !e.movedBackToWait(c.taskVersion):
-		add(Need{Kind: NeedOverdue, Since: e.Deadline, Who: e.Holder}, since)
+		add(Need{Kind: NeedOverdue, Since: e.Deadline, Who: e.Holder, Text: words.Overdue(e.Holder.Name, e.Agent)}, since)
 	}
 	return needs
 }

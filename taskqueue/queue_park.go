@@ -2,8 +2,9 @@ package taskqueue
 
 import (
 	"context"
-	"fmt"
 	"time"
+
+	"github.com/clickcrew/clickcrew/taskqueue/internal/words"
 )
 
 // parkTask parks a task that judge has found must be parked.
@@ -27,11 +28,11 @@ func (s *listScan) parkTask(ctx context.Context, c candidate) (candidate, error)
 		switch {
 		case e.Phase == phaseHeld && !e.movedBackToWait(e.Last):
 			e.ClaimableInPlace = true
-			e.park(now, unfinishedNote(e.Attempts))
+			e.park(now, words.ParkedUnfinished(e.Attempts, words.LeaseRanOut))
 		case e.mayBeReopenedByUs():
-			e.park(now, "it was completed, and may be waiting again only because an earlier release arrived late")
+			e.park(now, words.Parked("it was completed, and may be waiting again only because an earlier release arrived late"))
 		default:
-			e.park(now, fmt.Sprintf("it came back %d times in a row, so something may be re-opening it", MaxRounds))
+			e.park(now, words.ParkedGoingRound(MaxRounds))
 		}
 		return nil
 	})
@@ -39,18 +40,7 @@ func (s *listScan) parkTask(ctx context.Context, c candidate) (candidate, error)
 		c.why = Why{Cause: causeChangingHands}
 		return c, unlessOvertaken(err)
 	}
-	_ = s.comment(ctx, c.ID, parkedComment(e.Note)) // a courtesy: QueueStatus has the same note
+	_ = s.comment(ctx, c.ID, e.Note) // a courtesy: QueueStatus has the same note
 	c.entry, c.why = e, Why{Cause: CauseParked}
 	return c, nil
-}
-
-func unfinishedNote(attempts int) string {
-	if attempts == 1 {
-		return "it was not completed in its one attempt"
-	}
-	return fmt.Sprintf("it was not completed in %d attempts", attempts)
-}
-
-func parkedComment(why string) string {
-	return "Parked: " + why + ". No agent will take it until a person requeues it."
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/clickcrew/clickcrew/taskqueue/internal/words"
 )
 
 // answerPollTime is the least time between two looks, by all processes together, at a question's thread.
@@ -76,10 +78,10 @@ func (q *Queue) Ask(ctx context.Context, req AskRequest) (Question, error) {
 		}
 		// With a claim, either of these means that a person has ended it, which endClaim finds and says.
 		if req.ClaimID == "" && item.Type.Approval {
-			return Question{}, Invalidf("%s is an Approval, which already waits for a person; comment on it instead", item.Key)
+			return Question{}, Invalidf(words.AskOfApproval, item.Key)
 		}
 		if req.ClaimID == "" && item.State.Category.Finished() {
-			return Question{}, Invalidf("%s is finished, so no agent would see the answer; comment on it instead", item.Key)
+			return Question{}, Invalidf(words.AskOfFinished, item.Key)
 		}
 		asked := question{
 			ID: strings.ToLower(rand.Text()[:12]), Text: req.Question, Options: slices.Clone(req.Options),
@@ -104,8 +106,8 @@ func (q *Queue) Ask(ctx context.Context, req AskRequest) (Question, error) {
 		}
 		e, err := c.loadEntry(ctx, item.ID)
 		last := e.lastQuestion()
-		if err == nil && (last.Text != req.Question || !slices.Equal(last.Options, req.Options)) {
-			return Question{}, Invalidf("%s already has a question: %q. Ask the next once that one is answered, and the task is claimed again", item.Key, last.Text)
+		if err == nil && last.Text != req.Question {
+			return Question{}, Invalidf(words.SecondQuestion, item.Key)
 		}
 		return last.public(), err
 	})

@@ -3,9 +3,10 @@ package taskqueue
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
+
+	"github.com/clickcrew/clickcrew/taskqueue/internal/words"
 )
 
 // Requeue implements [Monitor]. It also frees a task from a [Setup] that was never ended.
@@ -49,8 +50,11 @@ func (c *call) beginRequeue(e *entry, now time.Time, item Item, flow Workflow) e
 	c.fileUnderList(e, item)
 	e.noteVersion(item)
 	leftInProgress := (e.ClaimableInPlace || e.workingMayLand(now)) && e.Last.State == e.WorkingStateID
-	if e.Phase == phaseIdle && !leftInProgress && e.Attempts == 0 {
-		return fmt.Errorf("%w: %s is neither held nor parked, so there is nothing to requeue", ErrInvalid, item.Key)
+	switch free := e.Phase == phaseIdle && !leftInProgress; {
+	case free && e.hasOpenQuestion():
+		return Invalidf(words.RequeueOfQuestion, item.Key)
+	case free && e.Attempts == 0:
+		return Invalidf(words.NothingToRequeue, item.Key)
 	}
 	e.noteUnconfirmedWrite(now)
 	e.free(now)

@@ -5,6 +5,8 @@ import (
 	"context"
 	"slices"
 	"time"
+
+	"github.com/clickcrew/clickcrew/taskqueue/internal/words"
 )
 
 // The engine's own verdicts on a task, besides the exported causes. No caller is given one.
@@ -130,7 +132,7 @@ func (s *listScan) explain(cause Cause, c candidate) Why {
 	why := Why{Cause: cause}
 	switch cause {
 	case CauseHeld:
-		why.Name = c.entry.Holder.Name
+		why.Name = words.Holder(c.entry.Holder.Name, c.entry.Agent)
 	case CauseState:
 		why.Name = c.ref().State.Name
 	case CauseAssigned:

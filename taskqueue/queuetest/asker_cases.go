@@ -88,6 +88,11 @@ func aRepeatedQuestionIsAskedOnce(f *fixture) {
 	f.Equal(first.ID, must(f.tryAsk(task, "", "Which colour?"))(f).ID)
 	f.Equal(1, f.mentions(task, "Which colour?"))
 	f.refused(errOf(f.tryAsk(task, "", "Which size?")))
+	f.Equal(first.ID, must(f.tryAsk(task, "", "Which colour?", "Teal"))(f).ID, "other options make no other question")
+
+	f.decide(task, taskqueue.VerdictAnswer, "Teal")
+	f.Equal("Teal", must(f.tryAsk(task, claim.ID, "Which colour?"))(f).Answer)
+	f.ErrorIs(errOf(f.tryAsk(task, claim.ID, "Which size?")), taskqueue.ErrClaimLost)
 }
 
 func aLostClaimsQuestionIsAComment(f *fixture) {

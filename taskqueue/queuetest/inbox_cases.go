@@ -9,6 +9,8 @@ func inboxCases() cases {
 	return cases{
 		"ListsEveryKindAcrossLists":        listsEveryKindAcrossLists,
 		"ApprovingFinishesAReview":         approvingFinishesAReview,
+		"ALateCompletionKeepsTheApproval":  aLateCompletionKeepsTheApproval,
+		"AHeldTaskIsNotInReview":           aHeldTaskIsNotInReview,
 		"SendingBackCarriesAttemptsOn":     sendingBackCarriesAttemptsOn,
 		"AnswersAnApproval":                answersAnApproval,
 		"RequeuesParkedAndOverdueTasks":    requeuesParkedAndOverdueTasks,
@@ -42,6 +44,25 @@ func (f *fixture) decide(task taskqueue.Task, verdict taskqueue.Verdict, text st
 	return decided
 }
 
+func aLateCompletionKeepsTheApproval(f *fixture) {
+	f.harness.SetCompleteTo(f.list, "Review")
+	task := f.add("Work")
+	f.finish(task, "All done")
+	f.decide(task, taskqueue.VerdictApprove, "")
+	f.Equal(f.state("Done"), must(f.complete(task, "", "All done"))(f).State)
+	f.harness.Advance(settle)
+	f.Empty(f.needs(taskqueue.NeedQuery{ListID: f.list}).Needs)
+}
+
+func aHeldTaskIsNotInReview(f *fixture) {
+	f.harness.SetCompleteTo(f.list, "Review")
+	task := f.add("Work")
+	must(f.tryClaim(taskqueue.ClaimRequest{Agent: "alpha"}))(f)
+	f.move(task, "Review")
+	f.Contains(f.refused(errOf(f.tryDecide(taskqueue.Decision{Task: task.ID, Verdict: taskqueue.VerdictApprove}))), "no agent holds it")
+	f.Contains(f.whyNot(task).Name, ", as alpha")
+}
+
 func listsEveryKindAcrossLists(f *fixture) {
 	second := f.harness.AddList("Second")
 	f.harness.SetCompleteTo(second, "Review")
@@ -68,7 +89,8 @@ func listsEveryKindAcrossLists(f *fixture) {
 	f.Equal(ids(question.ID, "Which colour?", f.list, f.member), ids(asked.ID, asked.Text, asked.ListID, asked.Who.ID))
 	f.Equal(ids("Crimson", "Teal"), asked.Options)
 	f.Equal(ids("All done", second), ids(review.Text, review.ListID))
-	f.Contains(parked.Text, "It broke")
+	f.Equal("Parked after an unfinished attempt, until a person requeues it.\n\nIt broke", parked.Text)
+	f.Contains(page.Needs[5].Text, "has run out")
 
 	limited := f.needs(taskqueue.NeedQuery{ListID: second, Limit: 1})
 	f.Equal(ids("review: Reviewed"), each.Of(limited.Needs, describe))

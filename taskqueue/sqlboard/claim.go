@@ -13,6 +13,7 @@ import (
 	"github.com/clickcrew/clickcrew/internal/sleep"
 	"github.com/clickcrew/clickcrew/taskqueue"
 	"github.com/clickcrew/clickcrew/taskqueue/internal/sqldb"
+	"github.com/clickcrew/clickcrew/taskqueue/internal/words"
 )
 
 // lockedWait is how long a claim waits, in all, for ready tasks that others have locked.
@@ -245,13 +246,13 @@ func (b *board) replay(ctx context.Context, q sqldb.Querier, c claiming) (*taskR
 	case err != nil:
 		return nil, err
 	case ended:
-		return nil, lost("the claim made by request %q has ended: use a new request id for each task", c.RequestID)
+		return nil, lost(words.ReplayEnded, c.RequestID)
 	case c.only != 0 && c.only != row:
-		return nil, taskqueue.Invalidf("request %q was for another task: use a new request id for each task", c.RequestID)
+		return nil, taskqueue.Invalidf(words.ReplayOtherTask, c.RequestID)
 	}
 	t, err := readTask(ctx, q, row, true)
 	if err == nil && t.list != c.list {
-		return nil, taskqueue.Invalidf("request %q was for another list: use a new request id for each task", c.RequestID)
+		return nil, taskqueue.Invalidf(words.ReplayOtherList, c.RequestID)
 	}
 	return t, err
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/clickcrew/clickcrew/taskqueue"
+	"github.com/clickcrew/clickcrew/taskqueue/internal/words"
 )
 
 func (b *board) Renew(ctx context.Context, task, claimID string) error {
@@ -29,31 +30,31 @@ func (b *board) Renew(ctx context.Context, task, claimID string) error {
 	return err
 }
 
-// refusal is an error after which a call's words are still saved.
+// refusal is an error after which a call's text is still saved.
 type refusal struct{ error }
 
-// finish runs fn, which ends a claim and saves words as a comment. If fn finds the claim lost,
-// or returns a refusal, it must have changed nothing: then the words alone are saved.
-func (b *board) finish(ctx context.Context, task, words string, fn func(e *edit, words string) error) (taskqueue.Task, error) {
-	if err := b.policy.Limits.ValidateText("comment", strings.ToValidUTF8(strings.ReplaceAll(words, "\x00", "?"), "?")); err != nil {
+// finish runs fn, which ends a claim and saves text as a comment. If fn finds the claim lost,
+// or returns a refusal, it must have changed nothing: then the text alone is saved.
+func (b *board) finish(ctx context.Context, task, text string, fn func(e *edit, text string) error) (taskqueue.Task, error) {
+	if err := b.policy.Limits.ValidateText("comment", strings.ToValidUTF8(strings.ReplaceAll(text, "\x00", "?"), "?")); err != nil {
 		return taskqueue.Task{}, err
 	}
-	// Words are often a program's output, and a stray byte must not cost finished work.
-	words = storable(words)
+	// The text is often a program's output, and a stray byte must not cost finished work.
+	text = storable(text)
 	var refused error
 	result, err := b.change(ctx, task, func(e *edit) error {
-		refused = fn(e, words)
+		refused = fn(e, text)
 		if r, ok := errors.AsType[refusal](refused); ok {
 			refused = r.error
 		} else if !errors.Is(refused, taskqueue.ErrClaimLost) {
 			return refused
 		}
-		return e.sayOnce(ctx, words)
+		return e.sayOnce(ctx, text)
 	})
 	switch {
 	case err != nil:
 		return taskqueue.Task{}, err
-	case refused != nil && strings.TrimSpace(words) != "":
+	case refused != nil && strings.TrimSpace(text) != "":
 		return taskqueue.Task{}, fmt.Errorf("%w (the text was saved as a comment)", refused)
 	case refused != nil:
 		return taskqueue.Task{}, refused
@@ -61,22 +62,22 @@ func (b *board) finish(ctx context.Context, task, words string, fn func(e *edit,
 	return result, nil
 }
 
-func (e *edit) say(ctx context.Context, words string) (err error) {
-	if strings.TrimSpace(words) != "" {
-		_, err = e.comment(ctx, words)
+func (e *edit) say(ctx context.Context, text string) (err error) {
+	if strings.TrimSpace(text) != "" {
+		_, err = e.comment(ctx, text)
 	}
 	return err
 }
 
 // sayOnce is say for a call that may be a repeat.
-func (e *edit) sayOnce(ctx context.Context, words string) error {
+func (e *edit) sayOnce(ctx context.Context, text string) error {
 	var said bool
 	err := e.tx.Row(ctx, `SELECT EXISTS (SELECT 1 FROM {comments} WHERE task_id = $1 AND author_id = $2 AND text = $3)`,
-		e.row, e.board.member, words).Scan(&said)
+		e.row, e.board.member, text).Scan(&said)
 	if err != nil || said {
 		return err
 	}
-	return e.say(ctx, words)
+	return e.say(ctx, text)
 }
 
 func (b *board) Complete(ctx context.Context, req taskqueue.CompleteRequest) (taskqueue.Task, error) {
@@ -97,8 +98,10 @@ func (b *board) Complete(ctx context.Context, req taskqueue.CompleteRequest) (ta
 		if e.OpenSubtasks, err = openSubtasks(ctx, e.tx, e.row); err != nil {
 			return err
 		}
+		// A repeat that comes after the approval must not undo it.
+		approved := req.StateID == "" && e.State.Category == taskqueue.Done && !state.Category.Finished()
 		switch {
-		case c.outcome == completed, c.id == "" && e.State == state:
+		case c.outcome == completed, c.id == "" && (e.State == state || approved):
 			return e.sayOnce(ctx, summary)
 		case c.id != "":
 			e.endClaim(completed)
@@ -143,7 +146,7 @@ func (b *board) Release(ctx context.Context, req taskqueue.ReleaseRequest) (task
 		}
 		switch {
 		case req.Park:
-			return e.parkWith(ctx, taskqueue.AppendText("Parked until a person requeues it.", strings.TrimSpace(reason)))
+			return e.parkWith(ctx, words.ParkedByHolder(reason))
 		case req.Interrupted:
 			e.attempts--
 			e.rounds--

@@ -5,9 +5,9 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/clickcrew/clickcrew/taskqueue"
+	"github.com/clickcrew/clickcrew/taskqueue/internal/words"
 )
 
 // outcome is how a claim ended.
@@ -83,7 +83,7 @@ func (e *edit) ended(c claimRow) error {
 		return lost("the claim on %s was superseded: someone moved, unassigned or requeued the task, which is now %s; update it if that is wrong", e.Key, e.State.Name)
 	}
 	if c.outcome == asked {
-		return lost("the claim on %s ended with a question for a person: claim another task", e.Key)
+		return lost(words.EndedByQuestion, e.Key)
 	}
 	return lost("the claim on %s has ended: it was %s", e.Key, c.outcome)
 }
@@ -149,11 +149,7 @@ func (e *edit) requeue(ctx context.Context) error {
 
 // park takes a task out of the queue, with one comment that includes the last reason.
 func (e *edit) park(ctx context.Context, reason string) error {
-	note := fmt.Sprintf("Parked after %d unfinished attempts, until a person requeues it.", e.attempts)
-	if e.attempts == 1 {
-		note = "Parked after an unfinished attempt, until a person requeues it."
-	}
-	return e.parkWith(ctx, taskqueue.AppendText(note, strings.TrimSpace(reason)))
+	return e.parkWith(ctx, words.ParkedUnfinished(e.attempts, reason))
 }
 
 // parkIfGoingRound parks a task that has just come back to the queue once too often.
@@ -163,7 +159,7 @@ func (e *edit) parkIfGoingRound(ctx context.Context) error {
 	if !back || rested || e.rounds < taskqueue.MaxRounds {
 		return nil
 	}
-	return e.parkWith(ctx, fmt.Sprintf("Parked until a person requeues it: it has come back to the queue %d times in a row.", e.rounds))
+	return e.parkWith(ctx, words.ParkedGoingRound(e.rounds))
 }
 
 func (e *edit) parkWith(ctx context.Context, note string) error {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/clickcrew/clickcrew/taskqueue"
 	"github.com/clickcrew/clickcrew/taskqueue/internal/sqldb"
+	"github.com/clickcrew/clickcrew/taskqueue/internal/words"
 )
 
 // inReview is the condition that a task t waits for a review, given the parameter that holds [reviewStates].
@@ -100,7 +101,7 @@ func worded(need taskqueue.Need) taskqueue.Need {
 		open := questions[len(questions)-1]
 		need.ID, need.Text, need.Options, need.Who, need.Since = open.ID, open.Text, open.Options, open.Asker, open.Asked
 	case taskqueue.NeedOverdue:
-		need.Text = "The lease of " + cmp.Or(need.Text, need.Who.Name) + " has run out."
+		need.Text = words.Overdue(need.Who.Name, need.Text)
 	}
 	return need
 }

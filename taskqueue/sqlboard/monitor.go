@@ -7,6 +7,7 @@ import (
 
 	"github.com/clickcrew/clickcrew/taskqueue"
 	"github.com/clickcrew/clickcrew/taskqueue/internal/sqldb"
+	"github.com/clickcrew/clickcrew/taskqueue/internal/words"
 )
 
 func (b *board) QueueStatus(ctx context.Context, listID string) (taskqueue.QueueStatus, error) {
@@ -57,9 +58,9 @@ func refColumns(t *taskqueue.TaskRef) []any {
 func (b *board) Requeue(ctx context.Context, task string) (taskqueue.Task, error) {
 	return b.change(ctx, task, func(e *edit) error {
 		if e.hold == free && e.asked {
-			return taskqueue.Invalidf("%s is neither held nor parked: it waits for the answer to a question", e.Key)
+			return taskqueue.Invalidf(words.RequeueOfQuestion, e.Key)
 		} else if e.hold == free && e.attempts == 0 {
-			return taskqueue.Invalidf("%s is neither held nor parked; to have it done again, move it to a todo state", e.Key)
+			return taskqueue.Invalidf(words.NothingToRequeue, e.Key)
 		}
 		e.record(Requeued, "")
 		return e.requeue(ctx)

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/clickcrew/clickcrew/taskqueue"
+	"github.com/clickcrew/clickcrew/taskqueue/internal/words"
 )
 
 // storedQuestion is an element of the column task_texts.questions, and so of an export.
@@ -87,13 +88,13 @@ func (e *edit) ask(ctx context.Context, req taskqueue.AskRequest) (none taskqueu
 	case mayRepeat && earlier[len(earlier)-1].Text == req.Question:
 		return earlier[len(earlier)-1], nil
 	case e.asked:
-		return none, taskqueue.Invalidf("%s already waits for the answer to another question: add to that in a comment", e.Key)
+		return none, taskqueue.Invalidf(words.SecondQuestion, e.Key)
 	case c.outcome != lasting:
 		return none, e.ended(c)
 	case e.Type.Approval:
-		return none, taskqueue.Invalidf("%s is an Approval, which a person answers anyway: add a comment instead", e.Key)
+		return none, taskqueue.Invalidf(words.AskOfApproval, e.Key)
 	case e.State.Category.Finished():
-		return none, taskqueue.Invalidf("%s is %s, so nothing would wait for the answer: add a comment instead", e.Key, e.State.Name)
+		return none, taskqueue.Invalidf(words.AskOfFinished, e.Key)
 	}
 	if c.id != "" {
 		if err := e.giveBack(ctx, asked); err != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/clickcrew/clickcrew/taskqueue/internal/sqldb"
+	"github.com/clickcrew/clickcrew/taskqueue/internal/words"
 )
 
 // errNotTaken rolls a takeover back, so that the old holder can still finish.
@@ -52,7 +53,7 @@ func (b *board) takeOverRow(ctx context.Context, tx sqldb.Querier, c claiming, r
 		return nil, err
 	}
 	if e.attempts >= b.policy.MaxAttempts {
-		if err := e.park(ctx, "Its lease ran out."); err != nil {
+		if err := e.park(ctx, words.LeaseRanOut); err != nil {
 			return nil, err
 		}
 		return nil, e.save(ctx)

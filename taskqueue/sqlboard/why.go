@@ -8,6 +8,7 @@ import (
 
 	"github.com/clickcrew/clickcrew/taskqueue"
 	"github.com/clickcrew/clickcrew/taskqueue/internal/sqldb"
+	"github.com/clickcrew/clickcrew/taskqueue/internal/words"
 )
 
 // why says what keeps a task from a request, with the names and times that go with the cause.
@@ -19,9 +20,9 @@ func (b *board) why(ctx context.Context, q sqldb.Querier, t *taskRow, req taskqu
 	}
 	switch why.Cause {
 	case taskqueue.CauseHeld:
-		err = q.Row(ctx, `
-			SELECT m.name || CASE WHEN c.agent = '' THEN '' ELSE ', as ' || c.agent END
-			FROM {claims} c JOIN {members} m ON m.id = c.member_id WHERE c.id = $1`, t.claimID).Scan(&why.Name)
+		var person, agent string
+		err = q.Row(ctx, `SELECT m.name, c.agent FROM {claims} c JOIN {members} m ON m.id = c.member_id WHERE c.id = $1`, t.claimID).Scan(&person, &agent)
+		why.Name = words.Holder(person, agent)
 	case taskqueue.CauseState:
 		why.Name = t.State.Name
 	case taskqueue.CauseAssigned:

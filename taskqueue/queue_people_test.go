@@ -129,7 +129,7 @@ func TestQueueAndPeople(t *testing.T) {
 				w.start().findsNothing(t, taskqueue.Waiting{Parked: 1})
 			}
 			require.Len(t, w.commentsOn(id), 1)
-			assert.Contains(t, w.commentsOn(id)[0], "3 attempts")
+			assert.Contains(t, w.commentsOn(id)[0], "3 unfinished attempts")
 
 			task, err := w.start().Requeue(t.Context(), id)
 			require.NoError(t, err)

@@ -52,10 +52,14 @@ func simulate(t *testing.T, w *world, seed uint64, claims int, sabotage func(tas
 		}
 		return s.upTo(time.Second)
 	}
+	// Each actor begins at a moment of its own, so that they draw from the seed in the same order in every run.
 	var actors sync.WaitGroup
+	begin := func(act func()) {
+		actors.Go(act)
+		time.Sleep(time.Millisecond)
+	}
 	for agent := range 8 {
-		actors.Go(func() {
-			time.Sleep(time.Duration(agent+1) * time.Millisecond)
+		begin(func() {
 			p := s.start(s.misfortune)
 			p.connect(personAda, sabotage(s.ledger))
 			for request := 0; s.running(); request++ {
@@ -63,12 +67,12 @@ func simulate(t *testing.T, w *world, seed uint64, claims int, sabotage func(tas
 			}
 		})
 	}
-	actors.Go(func() {
+	begin(func() {
 		for s.running() {
 			s.meddle()
 		}
 	})
-	actors.Go(func() {
+	begin(func() {
 		p := s.start()
 		p.connect(personAda, sabotage(s.ledger))
 		for n := 0; s.running(); n++ {
@@ -143,7 +147,8 @@ func (s *simulation) call(p *process, do func(context.Context, *process) error) 
 		ctx, cancel = context.WithTimeout(ctx, 45*time.Second)
 		defer cancel()
 	}
-	if p.marked = (time.Time{}); p.crashed {
+	p.marked = time.Time{}
+	if p.crashed {
 		p.crashed = false
 		p.connect(personAda, s.sabotage(s.ledger))
 	}
@@ -162,7 +167,8 @@ func (s *simulation) work(p *process, requestID string) {
 	var claim taskqueue.Claim
 	for seen := ""; s.running(); time.Sleep(s.upTo(5 * time.Second)) {
 		err := s.call(p, func(ctx context.Context, p *process) (err error) {
-			if claim, err = p.Claim(ctx, req); err == nil && claim.ID != seen {
+			claim, err = p.Claim(ctx, req)
+			if err == nil && claim.ID != seen {
 				seen = claim.ID
 				s.handedOut(claim, p.marked)
 			}
@@ -171,11 +177,13 @@ func (s *simulation) work(p *process, requestID string) {
 		if err == nil {
 			break
 		}
-		if claim = (taskqueue.Claim{}); errors.Is(err, taskqueue.ErrClaimLost) {
+		claim = taskqueue.Claim{}
+		if errors.Is(err, taskqueue.ErrClaimLost) {
 			return
 		}
 	}
-	if time.Sleep(s.upTo(10 * time.Second)); claim.ID == "" || s.strikes(0.003, "death of", "agent") {
+	time.Sleep(s.upTo(10 * time.Second))
+	if claim.ID == "" || s.strikes(0.003, "death of", "agent") {
 		return
 	}
 
@@ -214,7 +222,8 @@ func (s *simulation) work(p *process, requestID string) {
 func (s *simulation) handedOut(claim taskqueue.Claim, at time.Time) {
 	s.locked(func() {
 		id := claim.Task.ID
-		if s.claims++; at.IsZero() {
+		s.claims++
+		if at.IsZero() {
 			return
 		}
 		if s.working[id] != "" && s.reopened[id].Before(s.granted[id]) {

@@ -91,7 +91,8 @@ func (w *world) edit(id string, edit func(*taskqueue.Item)) taskqueue.Item {
 	item := w.versions[id][len(w.versions[id])-1]
 	item.Assignees = slices.Clone(item.Assignees)
 	edit(&item)
-	if item.Updated = item.Updated.Add(time.Nanosecond); item.Updated.Before(time.Now()) {
+	item.Updated = item.Updated.Add(time.Nanosecond)
+	if item.Updated.Before(time.Now()) {
 		item.Updated = time.Now()
 	}
 	w.versions[id] = append(w.versions[id], item)
@@ -325,7 +326,8 @@ func (t worldTracker) Get(ctx context.Context, task string) (item taskqueue.Item
 		lag := w.lag("get")
 		w.mu.Lock()
 		defer w.mu.Unlock()
-		if task = strings.ToLower(task); w.versions[task] == nil {
+		task = strings.ToLower(task)
+		if w.versions[task] == nil {
 			return taskqueue.ErrNotFound
 		}
 		item = w.withSubtasks(w.past(task, lag), lag)

@@ -194,7 +194,7 @@ func whyNothing(empty *taskqueue.EmptyError) string {
 	case w.Blocked+w.OnAncestor+w.OnSubtasks > 0 && w.Held > 0:
 		why += " The blocked ones may be waiting on those that are held: call with wait_seconds to wait for them."
 	case w.Blocked > 0 && w.OnAncestor+w.OnSubtasks > 0:
-		why += " They may be waiting for each other: list_tasks with queue \"waiting\" says why each waits."
+		why += " list_tasks with queue \"waiting\" says what each waits for."
 	}
 	return why
 }

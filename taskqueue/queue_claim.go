@@ -129,7 +129,7 @@ func (c *claimCall) claimFirst(ctx context.Context) (found walkResult, _ error) 
 	return found, err
 }
 
-// countRejection reports whether an error of claimReserved only means that another task must be tried.
+// countRejection reports whether an error of claimReserved only means that another task must be tried, and counts it towards maxRejected.
 func (c *claimCall) countRejection(err error) bool {
 	if errors.Is(err, errRejected) || errors.Is(err, errOvertaken) {
 		c.rejected++

@@ -76,7 +76,8 @@ func (c *claimCall) claimNamed(ctx context.Context) (Claim, error) {
 		if err == nil {
 			claim, err = c.claimReserved(ctx, e, task.previous)
 		}
-		if !c.countRejection(err) {
+		tryAgain := c.countRejection(err)
+		if !tryAgain {
 			return claim, err
 		}
 	}

@@ -7,9 +7,6 @@ import (
 	"time"
 )
 
-// repairPause is how long a job whose repair failed is left alone.
-const repairPause = 30 * time.Second
-
 // job is a completion, a release, a question or a person's decision: all that any process needs to carry it out.
 type job struct {
 	StateID    string `json:"state"`           // empty if the job only comments

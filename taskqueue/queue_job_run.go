@@ -3,10 +3,7 @@ package taskqueue
 import (
 	"context"
 	"errors"
-	"strings"
 	"time"
-
-	"github.com/clickcrew/clickcrew/internal/ration"
 )
 
 // updateJob makes one transition of a job, if no other call has taken it over.
@@ -64,25 +61,28 @@ func (c *call) writeJob(ctx context.Context, e entry, item Item, fresh bool) (_ 
 			return e, true, err
 		}
 	}
-	if e.earlierWriteLanded(item) {
-		if err := c.noteInstance(ctx, e, item, true); err != nil {
-			return e, true, err
+	switch why := e.whyJobMustStop(item); {
+	case e.earlierWriteLanded(item):
+		err = c.noteInstance(ctx, e, item, true)
+		if err == nil {
+			e, err = c.updateJob(ctx, e, func(e *entry, now time.Time) { c.finishJob(e, now, item) })
 		}
-		e, err = c.updateJob(ctx, e, func(e *entry, now time.Time) { c.finishJob(e, now, item) })
-		return e, true, err
-	}
-	if why := e.whyJobMustStop(item); why != "" {
+	case why != "":
 		e, err = c.updateJob(ctx, e, func(e *entry, now time.Time) { e.supersede(now, item, why) })
-		return e, true, err
-	}
-	if e.Job.StateID == "" {
+	case e.Job.StateID == "":
 		e, err = c.updateJob(ctx, e, func(e *entry, now time.Time) {
 			e.noteVersion(item)
 			e.noteQuestion(e.Job.Question, now)
 			e.dropJob(now)
 		})
-		return e, true, err
+	default:
+		return c.writeJobState(ctx, e, item)
 	}
+	return e, true, err
+}
+
+// writeJobState sends the job's change of state, once, and ends the job. Its results are those of writeJob.
+func (c *call) writeJobState(ctx context.Context, e entry, item Item) (_ entry, unsent bool, err error) {
 	if err := c.bookRequests(ctx, 1); err != nil {
 		return e, true, err
 	}
@@ -113,98 +113,4 @@ func (c *call) writeJob(ctx context.Context, e entry, item Item, fresh bool) (_ 
 		c.finishJob(e, now, written)
 	})
 	return e, false, err
-}
-
-// postJobComment posts the job's comment, unless an earlier runner is seen to have.
-func (c *call) postJobComment(ctx context.Context, e entry, fresh bool) (entry, error) {
-	j := e.Job
-	if j.Commented || strings.TrimSpace(j.Comment) == "" {
-		return e, nil
-	}
-	var commentID string
-	var posted bool
-	if !fresh {
-		recent, _, err := c.comments(ctx, e.Task.ID)
-		if err != nil {
-			return e, err
-		}
-		commentID, posted = findMarker(recent, j.Marker)
-	}
-	if !posted {
-		var err error
-		commentID, err = c.postComment(ctx, e.Task.ID, AppendText(j.Comment, j.Marker), j.Question)
-		if err != nil {
-			return e, err
-		}
-	}
-	if !j.asks() {
-		return e, nil
-	}
-	asked := *j.Question
-	asked.CommentID = commentID
-	updated, err := c.updateJob(ctx, e, func(e *entry, _ time.Time) { e.Job.Question, e.Job.Commented = &asked, true })
-	if err != nil {
-		return e, err
-	}
-	return updated, nil
-}
-
-// findMarker returns the comment that has a job's marker, in its own text or in a reply.
-func findMarker(comments []Comment, marker string) (commentID string, found bool) {
-	for _, comment := range comments {
-		if _, inReply := findMarker(comment.Replies, marker); inReply || strings.Contains(comment.Text, marker) {
-			return comment.ID, true
-		}
-	}
-	return "", false
-}
-
-// repairOneJob finishes at most one job that its caller left undone, so that no daemon is needed.
-// Only trouble with the ledger is an error: any other stays with the job, for QueueStatus to show.
-func (s *listScan) repairOneJob(ctx context.Context) error {
-	if ration.Applies(ctx) {
-		return nil // a job cut short for want of a request would keep others from it
-	}
-	filed, err := loadGroup[entry](ctx, s.ledger, s.listGroup(s.req.ListID))
-	if err != nil {
-		return err
-	}
-	now, err := s.now(ctx)
-	if err != nil {
-		return err
-	}
-	oldest := &entry{}
-	for _, e := range filed {
-		if e.hasJob() && e.overdue(now) && (!oldest.hasJob() || e.Deadline.Before(oldest.Deadline)) {
-			oldest = e
-		}
-	}
-	if !oldest.hasJob() {
-		return nil
-	}
-	if err := s.bookRequests(ctx, jobRequests); err != nil {
-		return err
-	}
-	e, err := s.updateEntry(ctx, oldest.Task.ID, func(e *entry, now time.Time) error {
-		if !e.hasJob() || !e.overdue(now) {
-			return errOvertaken
-		}
-		e.takeOverJob(now)
-		return nil
-	})
-	if err != nil {
-		return unlessOvertaken(err)
-	}
-	item, err := s.get(ctx, e.Task.ID)
-	if errors.Is(err, ErrNotFound) && e.Job.Actor == s.me.ID {
-		item, err = Item{Trashed: true}, nil
-	}
-	if err != nil {
-		s.updateOnExit(ctx, e.Task.ID, ifRunBy(e.Job.Runner, func(e *entry, now time.Time) {
-			e.Job.Runner, e.Deadline = "", now.Add(repairPause)
-		}))
-	} else {
-		_, _ = s.runJob(ctx, e, item, false)
-	}
-	return ctx.Err()
 }

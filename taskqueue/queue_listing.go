@@ -89,10 +89,11 @@ func (listingPage) groupAndExpiry(now time.Time) (string, time.Time) {
 	return "", now.Add(48 * time.Hour)
 }
 
+// requests is what a pass costs, as a factor for the time that one request takes.
 func (l listing) requests() time.Duration { return time.Duration(l.Done.Pages + len(l.Singles)) }
 
-func (s *listScan) pageKey(e listingPass, page int) string {
-	return s.listingKey + "/" + strconv.Itoa(e.PageSet) + "/" + strconv.Itoa(page)
+func (s *listScan) pageKey(pass listingPass, page int) string {
+	return s.listingKey + "/" + strconv.Itoa(pass.PageSet) + "/" + strconv.Itoa(page)
 }
 
 // pass returns the pass that the scan's tasks come from.

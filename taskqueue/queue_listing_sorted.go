@@ -26,26 +26,26 @@ func (s *sortedListing) find(taskID string) (taskVersion, bool) {
 	return s.tasks[i], true
 }
 
-func (s *listScan) sortListing(ctx context.Context, e listingPass) (*sortedListing, error) {
+func (s *listScan) sortListing(ctx context.Context, pass listingPass) (*sortedListing, error) {
 	cached, _ := s.lastSorted.Load(s.listingKey)
-	if last, ok := cached.(*sortedListing); ok && last.pass == e.Number && last.pages == e.Pages {
+	if last, ok := cached.(*sortedListing); ok && last.pass == pass.Number && last.pages == pass.Pages {
 		return last, nil
 	}
-	if e.Pages == 0 {
+	if pass.Pages == 0 {
 		return nil, nil
 	}
-	keys := make([]string, e.Pages)
+	keys := make([]string, pass.Pages)
 	for i := range keys {
-		keys[i] = s.pageKey(e, i)
+		keys[i] = s.pageKey(pass, i)
 	}
 	records, err := s.ledger.fetch(ctx, keys...)
 	if err != nil {
 		return nil, err
 	}
-	sorted := &sortedListing{pass: e.Number, pages: e.Pages, index: map[string]int{}, subtasks: map[string][]string{}}
+	sorted := &sortedListing{pass: pass.Number, pages: pass.Pages, index: map[string]int{}, subtasks: map[string][]string{}}
 	for _, record := range records {
 		page, err := decodeRecord[listingPage](s.ledger, record)
-		if err != nil || page.Pass != e.Number {
+		if err != nil || page.Pass != pass.Number {
 			return nil, err
 		}
 		sorted.tasks = append(sorted.tasks, page.Tasks...)

@@ -12,9 +12,6 @@ import (
 	"github.com/clickcrew/clickcrew/taskqueue/internal/words"
 )
 
-// answerPollTime is the least time between two looks, by all processes together, at a question's thread.
-const answerPollTime = time.Minute
-
 // errQuestionOpen is an Ask about a task that has an unanswered question.
 var errQuestionOpen = errors.New("a question is open")
 
@@ -111,77 +108,4 @@ func (q *Queue) Ask(ctx context.Context, req AskRequest) (Question, error) {
 		}
 		return last.public(), err
 	})
-}
-
-// postComment posts a job's comment. A question starts a thread and an answer joins it, if the tracker has threads.
-func (c *call) postComment(ctx context.Context, taskID, text string, about *question) (commentID string, _ error) {
-	threads, ok := c.tracker.(Threader)
-	if !ok || about == nil || about.Answer != "" && about.CommentID == "" {
-		return "", c.comment(ctx, taskID, text)
-	}
-	if err := c.spendRequest(ctx); err != nil {
-		return "", err
-	}
-	if about.Answer == "" {
-		return threads.StartThread(ctx, taskID, text, about.Mention)
-	}
-	err := threads.Reply(ctx, about.CommentID, text)
-	if errors.Is(err, ErrNotFound) { // the question's comment was deleted
-		err = c.comment(ctx, taskID, text)
-	}
-	return "", err
-}
-
-// lookForAnswer reads the thread of a task's open question, unless some process has within
-// the last minute. It returns the task's questions as they then stand.
-func (c *call) lookForAnswer(ctx context.Context, e entry, now time.Time) ([]question, error) {
-	asked := e.lastQuestion()
-	threads, ok := c.tracker.(Threader)
-	if !ok || asked.CommentID == "" || e.hasJob() || now.Sub(asked.Polled) < answerPollTime {
-		return e.Questions, nil
-	}
-	// amend changes the question, unless another call has polled or answered it in the meantime.
-	amend := func(change func(q *question, now time.Time)) error {
-		updated, err := c.updateEntry(ctx, e.Task.ID, func(e *entry, now time.Time) error {
-			q := e.lastQuestion()
-			if q.ID != asked.ID || q.Answer != "" || !q.Polled.Equal(asked.Polled) || e.hasJob() {
-				return errOvertaken
-			}
-			change(&q, now)
-			e.noteQuestion(&q, now)
-			return nil
-		})
-		if err == nil {
-			e, asked = updated, updated.lastQuestion()
-		}
-		return err
-	}
-	// The request is booked first, so that the wait for it does not eat into the minute.
-	if err := c.bookRequests(ctx, 1); err != nil {
-		if outOfRation(ctx, err) {
-			return e.Questions, nil
-		}
-		return e.Questions, err
-	}
-	if err := amend(func(q *question, now time.Time) { q.Polled = now }); err != nil {
-		return e.Questions, unlessOvertaken(err)
-	}
-	c.booked--
-	replies, err := threads.Replies(ctx, asked.CommentID)
-	if errors.Is(err, ErrNotFound) || outOfRation(ctx, err) {
-		return e.Questions, nil
-	}
-	replies = slices.DeleteFunc(slices.Clone(replies), func(reply Comment) bool {
-		return reply.Author.AI || !c.trusts(reply.Author.ID) || strings.TrimSpace(reply.Text) == ""
-	})
-	if err != nil || len(replies) == 0 {
-		return e.Questions, err
-	}
-	err = amend(func(q *question, _ time.Time) {
-		q.AnsweredBy, q.Answered = replies[0].Author, replies[0].Created
-		for _, reply := range replies {
-			q.Answer = AppendText(q.Answer, strings.TrimSpace(reply.Text))
-		}
-	})
-	return e.Questions, unlessOvertaken(err)
 }

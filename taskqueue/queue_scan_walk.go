@@ -12,7 +12,7 @@ type candidate struct {
 	taskVersion
 	entry    entry
 	previous instance // the completed task that this one is the next instance of, if any
-	why      Why      // the verdict
+	why      Why      // why it cannot be claimed, if it cannot
 }
 
 // visitor is told of a task, and says whether it wants the next.

@@ -9,7 +9,7 @@ import (
 	"github.com/clickcrew/clickcrew/taskqueue/internal/words"
 )
 
-// The engine's own verdicts on a task, besides the exported causes. No caller is given one.
+// The engine's own causes, besides the exported causes. No caller is given one.
 const (
 	ready Cause = ""
 	// causeGone is a task that has left the list.
@@ -20,7 +20,7 @@ const (
 	causeMustPark Cause = "must_park"
 )
 
-// inQueue reports whether a task with this verdict is one that claims could take, now or later.
+// inQueue reports whether a task with this cause is one that claims could take, now or later.
 func (c Cause) inQueue() bool {
 	return c != causeGone && c != CauseState && c != CauseApproval && c != CauseLabel
 }
@@ -127,7 +127,7 @@ func (s *listScan) assess(ctx context.Context, c candidate, now time.Time) (cand
 	return c, nil
 }
 
-// explain adds to a verdict of judge the name or the time that it is about.
+// explain adds to a cause from judge the name or the time that it is about.
 func (s *listScan) explain(cause Cause, c candidate) Why {
 	why := Why{Cause: cause}
 	switch cause {

@@ -30,7 +30,7 @@ const (
 	DefaultMaxRows         = 10_000
 )
 
-// NoBound, as [Config.MaxResult], leaves every result whole.
+// NoBound is the [Config.MaxResult] that leaves every result whole.
 const NoBound = -1
 
 var errNegativeLimit = errors.New("mcp: a limit cannot be negative: leave it zero for the default")

@@ -142,7 +142,7 @@ func (e *RowErrors) Add(row int, place string, err error) {
 		return
 	}
 	// Only errors.Join puts each of its errors on a line of its own.
-	if joined, ok := err.(interface{ Unwrap() []error }); ok && err.Error() == errors.Join(joined.Unwrap()...).Error() { //nolint:errorlint // A wrapped one stays whole.
+	if joined, ok := err.(interface{ Unwrap() []error }); ok && err.Error() == errors.Join(joined.Unwrap()...).Error() { // A wrapped one stays whole.
 		for _, part := range joined.Unwrap() {
 			e.Add(row, place, part)
 		}

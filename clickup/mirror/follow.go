@@ -48,7 +48,7 @@ func (m *Mirror) Follow(ctx context.Context, opts FollowOptions) error {
 				err = opts.Webhook.Revive(ctx)
 			}
 			if ctx.Err() != nil {
-				return nil
+				return nil //nolint:nilerr // being stopped is how following ends
 			}
 			if m.endsFollowing(ctx, err) {
 				return err

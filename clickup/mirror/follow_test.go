@@ -60,7 +60,7 @@ func TestAWebhookHastensPollingAndIsRevived(t *testing.T) {
 
 		forged := httptest.NewRecorder()
 		assert.Zero(w, w.requests(func() {
-			hook.ServeHTTP(forged, httptest.NewRequest("POST", url, strings.NewReader(`{"event":"taskDeleted","task_id":"`+fake.TaskID+`"}`)))
+			hook.ServeHTTP(forged, httptest.NewRequest(http.MethodPost, url, strings.NewReader(`{"event":"taskDeleted","task_id":"`+fake.TaskID+`"}`)))
 			assert.Equal(w, 1, w.stored("walrus"))
 		}))
 		assert.Equal(w, http.StatusForbidden, forged.Code)

@@ -119,7 +119,7 @@ func tryLock(file *os.File) (bool, error) {
 func checkScript(path string, env []string) error {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil //nolint:nilerr // a program can be executable without being readable
+		return nil // a program can be executable without being readable
 	}
 	defer file.Close()
 	head, _ := bufio.NewReader(file).Peek(256) // a shorter file gives what it has

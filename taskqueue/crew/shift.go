@@ -142,7 +142,7 @@ func (s *shift) close(ctx context.Context, err error) error {
 
 // without returns what is left of joined errors when one is taken out.
 func without(err, unwanted error) error {
-	joined, ok := err.(interface{ Unwrap() []error }) //nolint:errorlint // only the outermost is taken apart
+	joined, ok := err.(interface{ Unwrap() []error }) // only the outermost is taken apart
 	if !ok {
 		if errors.Is(err, unwanted) {
 			return nil

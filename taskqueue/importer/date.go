@@ -175,16 +175,17 @@ func readDay(text string, order DateOrder, now time.Time) (date.Value, error) {
 	case len(numbers[0]) == 4 || order == YearFirst:
 		return on(numbers[0], time.Month(number(numbers[1])), numbers[2])
 	}
-	dayFirst, notDayFirst := on(numbers[2], time.Month(number(numbers[1])), numbers[0])
-	monthFirst, notMonthFirst := on(numbers[2], time.Month(number(numbers[0])), numbers[1])
+	dayFirst, dayErr := on(numbers[2], time.Month(number(numbers[1])), numbers[0])
+	monthFirst, monthErr := on(numbers[2], time.Month(number(numbers[0])), numbers[1])
+	fitsDayFirst, fitsMonthFirst := dayErr == nil, monthErr == nil
 	switch {
-	case notDayFirst != nil && notMonthFirst != nil:
+	case !fitsDayFirst && !fitsMonthFirst:
 		return date.Value{}, errNoDate
-	case order == DayFirst && notDayFirst != nil, order == MonthFirst && notMonthFirst != nil:
+	case order == DayFirst && !fitsDayFirst, order == MonthFirst && !fitsMonthFirst:
 		return date.Value{}, fmt.Errorf("is not a date with --date-order %s", order)
-	case order == DayFirst || notMonthFirst != nil:
+	case order == DayFirst || !fitsMonthFirst:
 		return dayFirst, nil
-	case order == MonthFirst || notDayFirst != nil || dayFirst.Time.Equal(monthFirst.Time):
+	case order == MonthFirst || !fitsDayFirst || dayFirst.Time.Equal(monthFirst.Time):
 		return monthFirst, nil
 	}
 	return date.Value{}, errAmbiguous

@@ -185,7 +185,7 @@ func (n *names) labelsToAdd(several []string) []string {
 		case ambiguous(err):
 			return "", &NameError{Kind: KindLabel, Name: name, Err: err}
 		case err != nil:
-			return strings.TrimSpace(name), nil
+			label = strings.TrimSpace(name)
 		}
 		return label, nil
 	}))

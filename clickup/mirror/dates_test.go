@@ -92,6 +92,17 @@ func TestAnEditOfATaskFromTheFutureShows(t *testing.T) {
 	}
 }
 
+func TestOurNewTaskIsFoundByTheCustomIDThatItGetsLate(t *testing.T) {
+	simulate(t, func(w *world) {
+		w.sync(plain)
+		made := must(w.client.Tasks.Create(w.Context(), fake.InfraListID, clickup.TaskCreate{Name: "walrus"}))
+		require.Empty(w, made.CustomID)
+		time.Sleep(mirror.FreshFor)
+		named := must(w.client.Tasks.Get(w.Context(), made.Ref(), clickup.TaskOptions{}))
+		assert.Equal(w, []string{made.ID}, w.find(named.CustomID))
+	})
+}
+
 func TestAFirstListingThatIsWronglyEmptyHidesNoTask(t *testing.T) {
 	simulate(t, func(w *world) {
 		w.addTasks(fake.InfraListID, 150, time.Second)

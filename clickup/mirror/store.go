@@ -43,13 +43,15 @@ func (c *change) putTasks(tasks []clickup.Task, from origin) (news []clickup.Tas
 func (c *change) putTask(t clickup.Task, from origin) (news bool) {
 	var (
 		number, storedAt int64
-		stored           string
+		stored, customID string
 	)
 	reply, updated := string(t.JSON()), millis(t.DateUpdated.Time)
-	known := c.find(`SELECT number, updated, json FROM tasks JOIN replies ON task = number WHERE id = ?`, t.ID, &number, &storedAt, &stored)
+	known := c.find(`SELECT number, updated, custom_id, json FROM tasks JOIN replies ON task = number WHERE id = ?`,
+		t.ID, &number, &storedAt, &customID, &stored)
+	gainsID := customID == "" && t.CustomID != "" // ClickUp gives a new task its custom id late, and moves no date
 	switch {
 	// Listings lag. Tags and fields can change under one date_updated, and a poll may be showing them as they were.
-	case known && (stored == reply || updated < storedAt && c.mayLag(storedAt, from) || updated == storedAt && from == fromPoll):
+	case known && (stored == reply || updated < storedAt && c.mayLag(storedAt, from) || updated == storedAt && from == fromPoll && !gainsID):
 		c.exec(`UPDATE tasks SET pass = ?1 WHERE number = ?2 AND pass != ?1`, c.Pass, number)
 		return false
 	case !known && from != fromReading && c.wasDropped(t):

@@ -118,6 +118,7 @@ func BenchmarkSyncRequests(b *testing.B) {
 
 // BenchmarkSyncMemory samples how far the live heap has grown during a first sync, about 35 times at either size. The fake
 // is in that heap from the start. The peak has pages in flight, and what is kept is measured when the last has landed.
+// A sample also counts what the sync allocates while the collector goes through the fake, which an unused one shows.
 func BenchmarkSyncMemory(b *testing.B) {
 	growth := func(size int) (peak, kept float64) {
 		w := workspaceOf(b, size)
@@ -140,6 +141,10 @@ func BenchmarkSyncMemory(b *testing.B) {
 	for b.Loop() {
 		smallPeak, smallKept := growth(10_000)
 		largePeak, largeKept := growth(100_000)
+		unused := workspaceOf(b, 90_000)
+		besidePeak, _ := growth(10_000)
+		runtime.KeepAlive(unused)
+		b.ReportMetric(besidePeak/smallPeak, "peak-10k-beside-90k/10k")
 		b.ReportMetric(largePeak/smallPeak, "peak-100k/10k")
 		b.ReportMetric(largePeak, "peak-100k-MB")
 		b.ReportMetric(smallKept, "kept-10k-MB")

@@ -115,7 +115,7 @@ func TestItWorksInsideAndAcrossBubbles(t *testing.T) {
 
 func TestCoverageStartsWithEverythingMissing(t *testing.T) {
 	coverage := spectest.Cover(t)
-	assert.Len(t, coverage.Operations(), 173)
+	assert.Len(t, coverage.Operations(), 174, "the 173 that ClickUp documents, and the deletion of a page")
 	assert.Subset(t, coverage.Missing(), []string{"MoveFolder", "GetTasks query statuses[]", "UpdateTask body description", "SetCustomFieldValue body value_options"})
 }
 

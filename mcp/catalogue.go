@@ -48,11 +48,14 @@ func (s *Server) newCatalogue(offers []*offer) *catalogue {
 }
 
 func (c *catalogue) listing() json.RawMessage {
-	entries := make([][]byte, len(c.offers))
+	parts := [][]byte{[]byte("[")}
 	for i, o := range c.offers {
-		entries[i] = o.listing()
+		if i > 0 {
+			parts = append(parts, []byte(","))
+		}
+		parts = append(parts, o.listing())
 	}
-	return slices.Concat([]byte("["), bytes.Join(entries, []byte(",")), []byte("]"))
+	return bytes.Join(append(parts, []byte("]")), nil)
 }
 
 // listingOf is a tool's entry in tools/list. The SDK's own type would spend tokens on default annotations.

@@ -21,7 +21,7 @@ func WriteSchemas(tools []Tool) (string, error) {
 		if err := t.Validate(); err != nil {
 			return "", err
 		}
-		fmt.Fprintf(&text, "%s %s\n", t.schemaKey(), t.SchemaJSON())
+		fmt.Fprintf(&text, "%s %s\n", t.schemaKey(nil), t.SchemaJSON())
 	}
 	return text.String(), nil
 }
@@ -35,10 +35,10 @@ func UseSchemas(tools []Tool, text string) []Tool {
 		key, schema, _ := strings.Cut(line, " ")
 		schemas[key] = strings.TrimSpace(schema)
 	}
-	tools = slices.Clone(tools)
+	tools, scratch := slices.Clone(tools), make([]byte, 0, 8<<10)
 	for i, t := range tools {
 		if t.form != nil {
-			tools[i].prewritten = schemas[t.schemaKey()]
+			tools[i].prewritten = schemas[t.schemaKey(scratch)]
 		}
 	}
 	return tools
@@ -53,9 +53,9 @@ func (t Tool) SchemaJSON() json.RawMessage {
 	return text
 }
 
-// schemaKey is the tool's name with a checksum of what its schema is derived from.
-func (t Tool) schemaKey() string {
-	facts := fmt.Append(make([]byte, 0, 1024), t.form.takesFields, t.form.writes, t.form.shell)
+// schemaKey is the tool's name with a checksum of what its schema is derived from. It works in scratch, which may be nil.
+func (t Tool) schemaKey(scratch []byte) string {
+	facts := fmt.Append(scratch, t.form.takesFields, t.form.writes, t.form.shell)
 	facts = appendShape(facts, t.form.args, nil)
 	return t.Name + "@" + strconv.FormatUint(uint64(crc32.ChecksumIEEE(facts)), 16)
 }

@@ -231,7 +231,7 @@ func TestOnePersonsTabsAskClickUpAtMostTenTimesAMinute(t *testing.T) {
 		s.signIn().keepOpen(2, []string{"/", board, "/tasks/" + watched.Key, "/wiki"}, func(latest func(string) string) {
 			const step, stepsInMinute = 10 * time.Second, 6
 			totals := []int{sent()}
-			for i := range 12 * stepsInMinute { // past the ten minutes for which names are cached
+			for i := range 14 * stepsInMinute { // past the ten minutes for which names are cached
 				if i%3 == 0 && i < 4*stepsInMinute {
 					s.complete(s.claimed(fmt.Sprint("Job ", i)), "Done.")
 					ok(s.board.AddComment(t.Context(), watched.ID, "More."))(t)

@@ -26,10 +26,16 @@ type meter struct {
 
 	mu   sync.Mutex
 	sent []sentRequest
+	line []waiter // the reads that are due, the longest waiting first
 	// acted is when the person last changed something. All that was read before then is suspect.
 	acted time.Time
 	// queueFresh is when the queue was last read without a request being refused.
 	queueFresh time.Time
+}
+
+type waiter struct {
+	what  *memory
+	asked time.Time
 }
 
 type sentRequest struct {
@@ -61,13 +67,29 @@ func (m *meter) take(p purpose) bool {
 	return true
 }
 
-// hasRoom reports whether a page may begin to read something again. A read takes several requests, and is
-// wasted unless all are sent. One that is merely due leaves most of the ration for what is known to have changed.
-func (m *meter) hasRoom(changed bool) bool {
+// mayRead reports whether a page may begin to read something again. A read takes several requests, and is
+// wasted unless all are sent. One that is merely due leaves most of the ration for what is known to have
+// changed, and waits its turn, so that one page cannot keep the others from ever being read.
+func (m *meter) mayRead(what *memory, changed bool) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	own, all := m.used(forPage)
-	return all < m.perMinute*9/10 && (changed || own < m.perMinute/5)
+	hasRoom := all < m.perMinute*9/10
+	if changed {
+		return hasRoom
+	}
+	// An open page asks again within longestReuse, so one that has not is closed.
+	m.line = slices.DeleteFunc(m.line, func(w waiter) bool { return time.Since(w.asked) > 2*longestReuse })
+	place := slices.IndexFunc(m.line, func(w waiter) bool { return w.what == what })
+	if place < 0 {
+		place, m.line = len(m.line), append(m.line, waiter{what: what})
+	}
+	m.line[place].asked = time.Now()
+	if place > 0 || !hasRoom || own >= max(m.perMinute/5, 1) {
+		return false
+	}
+	m.line = m.line[1:]
+	return true
 }
 
 func (m *meter) noteAction() {

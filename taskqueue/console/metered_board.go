@@ -95,7 +95,7 @@ func (call recall[T]) dated(ctx context.Context, b *meteredBoard) (T, time.Time,
 	changed := b.meter.actedSince(m.read) || m.err == nil && call.changed != nil && call.changed(value, m.read)
 	due := changed || time.Since(m.read) > loadAge || m.err != nil
 	if b.attention != awaited {
-		due = (changed || time.Since(m.read) > call.maxAge) && b.meter.hasRoom(changed)
+		due = b.attention == visible && (changed || time.Since(m.read) > call.maxAge) && b.meter.mayRead(m, changed)
 	}
 	if due || m.read.IsZero() {
 		began := time.Now()

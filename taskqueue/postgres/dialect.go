@@ -42,6 +42,7 @@ func dialect(pool *pgxpool.Pool, schema string) sqldb.Dialect {
 		},
 		AdvanceSerial: `SELECT setval(pg_get_serial_sequence('?', 'id'), max(id)) FROM ?`,
 		Replan:        `ANALYZE (SKIP_LOCKED) {tasks} (id, parent_id, trashed, category, approval), {task_blockers}`,
+		Measure:       `ANALYZE (SKIP_LOCKED) {tasks}, {task_texts}, {task_blockers}, {task_labels}, {task_assignees}, {comments}, {claims}, {activity}`,
 		HasVersions:   `SELECT to_regclass('{schema_versions}') IS NOT NULL`,
 		// The snapshot names the transactions that have ended, in all of the server's databases.
 		Revision: `SELECT txid_current_snapshot()::text`,

@@ -214,7 +214,7 @@ func (c *creation) write(ctx context.Context) error {
 			}
 		}
 	}
-	return nil
+	return c.tx.Loaded(ctx, inserted)
 }
 
 func (c *creation) insert(ctx context.Context, i int, key string, shared *insertions) (err error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"strconv"
+	"strings"
 	"sync"
 	"testing"
 
@@ -139,4 +140,22 @@ func TestAMoveIsRefusedWhereTheTaskWouldNotFit(t *testing.T) {
 		move.Change.Type, move.Change.State, move.Change.Assignees.Remove = "Task", "Open", []string{"Sam"}
 		assert.Equal(t, 4, ok(editor.UpdateMany(ctx, move))(t).Count(taskqueue.RowDone))
 	})
+}
+
+func TestPostgresKnowsItsTablesAfterALargeLoad(t *testing.T) {
+	const count = 600
+	h := newHarness(t, storetest.Postgres.NewDatabase(t))
+	editor := plan.Editor{Board: h.Board(h.Owner(), taskqueue.Policy{})}
+	ok(editor.CreateMany(t.Context(), plan.Plan{List: h.AddList("Jobs"), Rows: chainOf(count)}))(t)
+	restored := storetest.Postgres.NewStore(t, nil)
+	ok(restored.Import(t.Context(), strings.NewReader(exportOf(t, h.store))))(t)
+
+	for load, store := range map[string]*sqlboard.Store{"batch": h.store, "import": restored} {
+		for _, table := range []string{"tasks", "task_texts", "task_labels", "activity"} {
+			var estimate float64
+			row := sqlboard.DatabaseOf(store).Row(t.Context(), `SELECT reltuples FROM pg_class WHERE oid = '{`+table+`}'::regclass`)
+			require.NoError(t, row.Scan(&estimate))
+			assert.GreaterOrEqual(t, estimate, float64(count), "%s after the %s", table, load)
+		}
+	}
 }

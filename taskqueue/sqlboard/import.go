@@ -125,6 +125,9 @@ func (r *restoration) run(ctx context.Context, export map[string]json.RawMessage
 		return done, err
 	}
 	done = Imported{Workspaces: len(r.ids[workspaceKind]), Lists: len(r.ids[listKind]), Tasks: len(r.ids[taskKind]), Pages: len(r.ids[pageKind])}
+	if err := r.tx.Loaded(ctx, done.Tasks); err != nil {
+		return done, err
+	}
 	err := r.tx.Row(ctx, `SELECT count(*) FROM {tasks} WHERE hold = 'held'`).Scan(&done.Held)
 	return done, err
 }

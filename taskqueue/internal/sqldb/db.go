@@ -66,6 +66,8 @@ type Dialect struct {
 	AdvanceSerial string
 	// Replan, if it is needed, has the database measure its tasks again, and drop the plans that it made for fewer.
 	Replan string
+	// Measure, if it is needed, does the same for every table that grows with the tasks. It is slower.
+	Measure string
 	// Prepare runs first in the transaction that makes that table.
 	Prepare []string
 	// Classify says what a driver's error means.

@@ -85,12 +85,23 @@ func (q Querier) AdvanceSerial(ctx context.Context, table string) (err error) {
 	return err
 }
 
+// manyRows is the least that a transaction must add for the database's plans to be worth making again.
+const manyRows = 512
+
 // Grew is for a transaction that adds very many tasks or blockers, to call with the count so far. PostgreSQL keeps the
 // plans that it made while a table was small, which read all of it, and nothing else tells it of rows that are not committed.
 func (q Querier) Grew(ctx context.Context, count int) (err error) {
-	const first = 512
-	if doubled := count >= first && count&(count-1) == 0; doubled && q.db.dialect.Replan != "" {
+	if doubled := count >= manyRows && count&(count-1) == 0; doubled && q.db.dialect.Replan != "" {
 		_, err = q.Exec(ctx, q.db.dialect.Replan)
+	}
+	return err
+}
+
+// Loaded is for a transaction to call once it has added all its tasks, with their count.
+// Without it PostgreSQL would read whole tables for a few rows until autovacuum came by.
+func (q Querier) Loaded(ctx context.Context, count int) (err error) {
+	if count >= manyRows && q.db.dialect.Measure != "" {
+		_, err = q.Exec(ctx, q.db.dialect.Measure)
 	}
 	return err
 }

@@ -16,6 +16,7 @@ import (
 
 // recorded returns a file of testdata. The real CLIs printed its streams, in UTC, for the scripted model of
 // .ci/clients/presets.test.js. Each turn of that model uses 100 tokens of input and 10 of output.
+// Claude's first event is cut down to the fields that matter here.
 func recorded(t testing.TB, name string) string {
 	data, err := os.ReadFile("testdata/" + name)
 	require.NoError(t, err)

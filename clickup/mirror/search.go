@@ -27,7 +27,7 @@ func (m *Mirror) Search(ctx context.Context, q search.Query, names *resolve.Reso
 	if err != nil {
 		return results, err
 	}
-	query, limit := words.Parse(q.Text), cmp.Or(q.Limit, search.DefaultLimit)
+	query, limit := words.Parse(q.Sought()), cmp.Or(q.Limit, search.DefaultLimit)
 	err = m.read(ctx, func(f *file) error {
 		best, err := rank(ctx, f, query, where, limit+1)
 		if err != nil {

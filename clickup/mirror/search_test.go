@@ -33,7 +33,8 @@ func TestAnyTextIsAQueryWithAMirrorOrAScan(t *testing.T) {
 			"strasse": "Straße", "deploy runn": "deployments running", `"deploy"`: "", "登录": "修复登录页面", "login": "修复login页面",
 			"サーバー": "サーバーの設定", "화면": "화면에서", "🚀": "ship 🚀", "->": "a -> b", "a@b.com": "mail a@b.com", "NOT AND": "AND NOT NEAR",
 			"%": "100% sure", "ops-12": "short", "OPS-123": "long|see OPS-123", `"`: "", "*": "", "title:x OR (": "", "'; DROP TABLE tasks": "", "\x00": "",
-			strings.Repeat("many words ", 2000): "",
+			strings.Repeat("many words ", 2000):             "",
+			"https://app.clickup.com/t/9/OPS-123?comment=1": "long|see OPS-123", "app.clickup.com/t/OPS-12?a fox": "",
 		} {
 			q := search.Query{Text: text, Filter: tasksearch.Query{TaskQuery: clickup.TaskQuery{ListIDs: []string{list}}}}
 			scanned := must(search.Scan(w.Context(), tasksearch.New(w.client, w.names), q, 0))

@@ -98,6 +98,15 @@ func LinkedWorkspace(text string) string {
 	return link.workspace
 }
 
+// LinkedTask returns the id, or the custom id, of the task that text is the URL of. It is "" for any other text.
+func LinkedTask(text string) string {
+	link, _ := parseLink(strings.TrimSpace(text))
+	if link.kind != taskKind || len(strings.Fields(text)) > 1 {
+		return ""
+	}
+	return link.id
+}
+
 // viewTarget reads what follows /v/: "li/9", "o/f/9", "l/6-9-1" (a list's default view) or "b/abc-12" (a saved view).
 func viewTarget(parts []string) (kind, string) {
 	for i, part := range parts[:2] {

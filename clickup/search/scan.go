@@ -42,7 +42,7 @@ func Scan(ctx context.Context, finder tasksearch.Finder, q Query, pages int) (sc
 		score float64
 	}
 	var best []match
-	query, limit, seen := words.Parse(q.Text), cmp.Or(q.Limit, DefaultLimit), map[string]bool{}
+	query, limit, seen := words.Parse(q.Sought()), cmp.Or(q.Limit, DefaultLimit), map[string]bool{}
 	summary, err := tasks.Stream(ctx, pagination.Options{All: true, MaxPages: cmp.Or(pages, DefaultScanPages)}, func(page []clickup.Task) error {
 		for _, t := range page {
 			if seen[t.ID] {

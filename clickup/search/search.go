@@ -70,6 +70,14 @@ func (q Query) Check() error {
 	return nil
 }
 
+// Sought returns the text to look for. For a task's URL that is its id, which finds the task and what links to it.
+func (q Query) Sought() string {
+	if id := resolve.LinkedTask(q.Text); id != "" {
+		return `"` + id + `"`
+	}
+	return q.Text
+}
+
 // Wants reports whether hits of a kind can answer the query.
 func (q Query) Wants(kind Kind) bool {
 	return (len(q.Kinds) == 0 || slices.Contains(q.Kinds, kind)) && (kind != Doc || !q.FiltersTasks())

@@ -150,6 +150,20 @@ func TestJSONInEachWrapping(t *testing.T) {
 	assert.Equal(t, want, m.preview(`{"name":"A","time_estimate":5400000}`+"\n"+`{"name":"B"}`))
 }
 
+func TestNestedJSONGivesSubtasks(t *testing.T) {
+	m := newTeam(t)
+	const nested = `[
+		{"title": "Launch", "subtasks": [{"title": "Site", "ref": "site", "subtasks": ["Test"]}, {"title": "Mail", "blocked_by": ["site"]}]},
+		{"title": "Later", "subtasks": ["Test"]}, {"title": "Alone", "subtasks": []}]`
+	want := []string{"Alone", "Later", "Launch", "Mail | in Launch | after Site", "Site | in Launch", "Test | in Later", "Test | in Site"}
+	for range 2 {
+		m.add(nested)
+		assert.Equal(t, want, m.tasks())
+	}
+	assert.Contains(t, m.refuses(`[{"title":"A"},{"title":"B","subtasks":["C",{"title":"D","due":"soon"}]}]`), "tasks[1].subtasks[1]: ")
+	assert.Contains(t, m.refuses(strings.Repeat(`{"title":"A","subtasks":[`, 30)+strings.Repeat(`]}`, 30)), "nested more than 20 deep")
+}
+
 func TestDates(t *testing.T) {
 	m := newTeam(t)
 	due := func(text string, order importer.DateOrder) (string, error) {

@@ -23,12 +23,16 @@ func looksLikeJSON(text string) bool {
 // jsonSheet is a sheet that gains a column for each new key.
 type jsonSheet struct {
 	sheet
-	columns map[string]int
+	columns   map[string]int
+	outermost int // the count of tasks that are not nested
 }
+
+// deepestNesting is far more than ClickUp's seven levels of subtasks. It bounds the work that a file can ask for.
+const deepestNesting = 20
 
 // readJSON reads an array of tasks, an object that has one as "tasks", or a task on each line.
 func (r *reading) readJSON(text string) (sheet, error) {
-	s := jsonSheet{sheet{dialect: dialect{format: JSON}}, map[string]int{}}
+	s := jsonSheet{sheet: sheet{dialect: dialect{format: JSON}}, columns: map[string]int{}}
 	decoder := json.NewDecoder(strings.NewReader(text))
 	for {
 		var value json.RawMessage
@@ -46,12 +50,11 @@ func (r *reading) readJSON(text string) (sheet, error) {
 			delete(object, "tasks")
 			r.noteOf(`Only "tasks" was read, and not: %s.`, slices.Sorted(maps.Keys(object)))
 		}
-		tasks := items(value)
-		if len(s.rows)+len(tasks) > MaxRows {
-			return s.sheet, errTooLong
-		}
-		for _, task := range tasks {
-			s.addRow(task)
+		for _, task := range items(value) {
+			if err := s.addTask(task, row{place: fmt.Sprintf("tasks[%d]", s.outermost)}, 0); err != nil {
+				return s.sheet, err
+			}
+			s.outermost++
 		}
 	}
 }
@@ -72,12 +75,35 @@ func items(value json.RawMessage) (array []json.RawMessage) {
 	return array
 }
 
-func (s *jsonSheet) addRow(task json.RawMessage) {
-	row := row{place: fmt.Sprintf("tasks[%d]", len(s.rows))}
-	var object map[string]json.RawMessage
-	if json.Unmarshal(task, &object) != nil {
-		row.fault = errors.New(`it is not an object, such as {"title": "…"}`)
+// addTask fills in the row of a task, and adds one for each task that is nested in it. A nested one may be a bare title.
+func (s *jsonSheet) addTask(task json.RawMessage, own row, depth int) error {
+	switch {
+	case len(s.rows) == MaxRows:
+		return errTooLong
+	case depth > deepestNesting:
+		return taskqueue.Invalidf("subtasks are nested more than %d deep: give the deeper ones a \"parent\" instead", deepestNesting)
 	}
+	var object map[string]json.RawMessage
+	if depth > 0 && task[0] == '"' {
+		object = map[string]json.RawMessage{"title": task}
+	} else if json.Unmarshal(task, &object) != nil {
+		own.fault = errors.New(`it is not an object, such as {"title": "…"}`)
+	}
+	var subtasks []json.RawMessage
+	if json.Unmarshal(object["subtasks"], &subtasks) == nil {
+		delete(object, "subtasks")
+	}
+	s.addRow(&own, object)
+	for i, subtask := range subtasks {
+		nested := row{place: fmt.Sprintf("%s.subtasks[%d]", own.place, i), nestedIn: &own}
+		if err := s.addTask(subtask, nested, depth+1); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *jsonSheet) addRow(row *row, object map[string]json.RawMessage) {
 	add := func(key, text string) {
 		column, seen := s.columns[key]
 		if !seen {
@@ -103,7 +129,7 @@ func (s *jsonSheet) addRow(task json.RawMessage) {
 			add(key, nameIn(item))
 		}
 	}
-	s.rows = append(s.rows, row)
+	s.rows = append(s.rows, *row)
 }
 
 // nameIn returns a value as text. An object, as a listing has for a blocker or a person, stands for what it is called.

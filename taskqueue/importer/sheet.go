@@ -21,6 +21,8 @@ type row struct {
 	place string
 	cells []cell // only those that are not empty
 	fault error
+
+	nestedIn *row // in JSON, the task that has this one among its subtasks
 }
 
 type cell struct {

@@ -81,6 +81,9 @@ func (v values) fill(task *plan.Task, row row) {
 	}
 	task.Title = strings.Join(strings.FieldsFunc(single.of(title).text, func(r rune) bool { return r == '\n' }), " ")
 	task.Description, task.Parent = single.of(description).text, single.of(parent).text
+	if outer := row.nestedIn; outer != nil && task.Parent == "" {
+		task.Parent = record{Row: plan.Row{Place: outer.place}, ids: v.ids(*outer)}.name()
+	}
 	if v.format == ClickUpExport {
 		task.Description = strings.TrimSpace(strings.ReplaceAll(task.Description, `\n`, "\n"))
 	}

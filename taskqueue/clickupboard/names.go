@@ -19,8 +19,8 @@ func (b *Board) LookUpList(ctx context.Context, name string) (taskqueue.List, er
 	// What the name was taken to mean is told only once the policy is known to show that list.
 	holding, tell := match.Hold(ctx)
 	id, err := b.resolver.List(holding, name)
-	if _, noSprint := errors.AsType[*sprint.Error](err); noSprint && len(b.config.Policy.ListIDs) == 0 {
-		return taskqueue.List{}, taskqueue.Invalidf("%s", err)
+	if cause, noSprint := errors.AsType[*sprint.Error](err); noSprint && len(b.config.Policy.ListIDs) == 0 {
+		return taskqueue.List{}, taskqueue.Invalidf("%w", cause)
 	}
 	if errors.Is(err, resolve.ErrNoMatch) || errors.Is(err, resolve.ErrAmbiguous) {
 		return taskqueue.List{}, notFound("list", name)

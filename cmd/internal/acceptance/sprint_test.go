@@ -107,6 +107,7 @@ func TestSprintsByTheirNames(t *testing.T) {
 		assert.Contains(t, refusal, "WEB/"+name(2))
 		assert.Contains(t, refusal, "APP/"+name(2))
 		assert.Empty(t, titlesIn("APP/current sprint"))
+		assert.Contains(t, c.fails(3, "work", "list-tasks", "--list", "APP/next sprint"), "no list is the next sprint")
 		c.configure("[defaults]\nsprint_folder = \"WEB\"\n")
 		assert.Equal(t, []string{"current sprint"}, titlesIn("current sprint"))
 		if c.onBoard {

@@ -12,6 +12,7 @@ import (
 	"github.com/clickcrew/clickcrew/compact"
 	"github.com/clickcrew/clickcrew/internal/clip"
 	"github.com/clickcrew/clickcrew/internal/match"
+	"github.com/clickcrew/clickcrew/internal/sprint"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 	"github.com/clickcrew/clickcrew/taskqueue"
 )
@@ -28,12 +29,13 @@ const (
 
 func exitCode(ctx context.Context, err error) int {
 	miss, named := errors.AsType[*match.Error](err)
+	sprintMiss, isSprint := errors.AsType[*sprint.Error](err)
 	switch {
 	case ctx.Err() != nil:
 		return exitInterrupted
 	case errors.Is(err, clickup.ErrUnauthorized), errors.Is(err, clickup.ErrForbidden):
 		return exitDenied
-	case errors.Is(err, clickup.ErrNotFound), errors.Is(err, taskqueue.ErrNotFound), named && miss.Unknown():
+	case errors.Is(err, clickup.ErrNotFound), errors.Is(err, taskqueue.ErrNotFound), named && miss.Unknown(), isSprint && !sprintMiss.Ambiguous:
 		return exitNotFound
 	case errors.Is(err, clickup.ErrRateLimited), errors.Is(err, taskqueue.ErrBusy):
 		return exitRateLimited

@@ -28,12 +28,15 @@ func TestACommandReachesTheRunsBoardOrFailsClearly(t *testing.T) {
 		for flags in "--db third.db" "--backend clickup" "--as sam" --demo; do
 			clickup-cli $flags work add-comment $CLICKUP_TASK_KEY --text astray 2>> refused && exit 1
 		done
+		clickup-cli --db other.db board export --file backup.json
+		clickup-cli board export 2>> refused && exit 1
 		CLICKUP_DB=third.db clickup-cli work whoami 2>> refused && exit 1
 		env | grep ^CLICKUP_RUN_ > access`)...)...)
 
 	require.Empty(t, c.work().get(decoy).Comments)
 	require.Regexp(t, `^plain\nrepeated\n`, other.work().get(decoy).commentText())
-	require.Equal(t, 5, strings.Count(c.fileText("refused"), "differs from that of the `work run`"))
+	require.Contains(t, c.fileText("backup.json"), "In the run's")
+	require.Equal(t, 6, strings.Count(c.fileText("refused"), "differs from that of the `work run`"))
 	require.NoFileExists(t, filepath.Join(c.dir, "third.db"))
 	require.Contains(t, c.with(strings.Fields(c.fileText("access"))...).fails(1, "work", "get-task", decoy), "does not answer")
 }
@@ -54,7 +57,7 @@ func TestACommandHasOnlyTheWorkToolsOfItsListWhileItHoldsTheClaim(t *testing.T) 
 		inside.fails(3, "work", "get-task", elsewhere)
 		for _, command := range [][]string{
 			{"work", "answer", key, "--text", "yes"}, {"work", "approve", key}, {"work", "requeue", key}, {"work", "resume", "--list", "Jobs"},
-			{"work", "run", "--list", "Jobs", "--", "true"}, {"board", "export"}, {"token", "create", "--name", "mine"},
+			{"work", "run", "--list", "Jobs", "--", "true"}, {"board", "trash", key}, {"token", "create", "--name", "mine"},
 			{"work", "send-back", key, "--text", "no"}, {"work", "stop", key}, {"work", "pause", "--list", "Jobs"}, {"console"}, {"setup"},
 		} {
 			require.Contains(t, inside.fails(1, command...), "is refused inside `work run`")

@@ -60,8 +60,7 @@ func (a *App) CheckInRun(command tool.Tool, args []string) error {
 		return nil
 	case slices.ContainsFunc(worktools.Tools(a.Board), func(t tool.Tool) bool { return t.Command == command.Command }):
 		return a.checkGivenChoices()
-	case isOneOf("work log", "work watch", "doctor"),
-		strings.HasPrefix(command.Command, "board ") && command.Class == tool.Read && !isOneOf("board export"):
+	case isOneOf("work log", "work watch", "doctor"), strings.HasPrefix(command.Command, "board ") && command.Class == tool.Read:
 		return a.checkOwnBoard(command.Command)
 	case a.runVerifies() && isOneOf("task update", "task update-many", "task move") && slices.ContainsFunc(args, isStatusFlag):
 		return errors.New("this run verifies each task, so its commands set no status on ClickUp directly: use `work update-task --state`, or do the work and exit")

@@ -65,12 +65,25 @@ func (d *decoder) object(params []Param, members []member, into reflect.Value, a
 	}
 	for i := range params {
 		p := &params[i]
-		if p.schema.Default != nil && !sent[p.Name] {
-			value, _ := marshal(p.schema.Default) // tools/list writes it too
-			d.value(p, p.schema, string(value), into.FieldByIndex(p.field.Index), placeIn(at, p.label()))
+		if !sent[p.Name] && p.field.Index != nil {
+			d.setDefault(p, into.FieldByIndex(p.field.Index), placeIn(at, p.label()))
 		}
 		if wellNamed { // or what is missing may be what was misspelt
 			d.checkPresence(p, params, given, at)
+		}
+	}
+}
+
+// setDefault gives an absent argument its default, if it has one, and an absent struct those of its members.
+func (d *decoder) setDefault(p *Param, field reflect.Value, at string) {
+	switch {
+	case p.schema.Default != nil:
+		value, _ := marshal(p.schema.Default) // tools/list writes it too
+		d.value(p, p.schema, string(value), field, at)
+	case field.Kind() == reflect.Struct:
+		for i := range p.members {
+			member := &p.members[i]
+			d.setDefault(member, field.FieldByIndex(member.field.Index), placeIn(at, member.label()))
 		}
 	}
 }
@@ -181,6 +194,8 @@ func (d *decoder) value(p *Param, schema *jsonschema.Schema, value string, into 
 	switch {
 	case into.Type() == reflect.TypeFor[Value]():
 		into.Set(reflect.ValueOf(Value{value}))
+		_, err := p.accept(jsonscan.Text(value))
+		d.problems.Add(at, err)
 	case kind == "array":
 		d.array(p, schema, p.items(value), into, at)
 	case kind == "object" && value[0] == '{':
@@ -224,27 +239,47 @@ func (p *Param) choose(text string) (string, error) {
 	if p.Name == clearArgument {
 		word = strings.ReplaceAll(word, "-", "_") // as its flag spells it
 	}
-	i := slices.IndexFunc(p.Enum, func(value string) bool { return strings.EqualFold(value, word) })
+	isNumber := slices.Contains([]string{"integer", "number"}, itemSchema(p.schema).Type)
+	i := slices.IndexFunc(p.Enum, func(value string) bool { return strings.EqualFold(value, word) || isNumber && sameNumber(value, word) })
 	if i < 0 {
 		return "", fmt.Errorf("%.60q is not one of: %s", text, strings.Join(p.Enum, ", "))
 	}
 	return p.Enum[i], nil
 }
 
-func (p *Param) decodeText(text string, into reflect.Value) (err error) {
+func sameNumber(a, b string) bool {
+	x, errX := strconv.ParseFloat(a, 64)
+	y, errY := strconv.ParseFloat(b, 64)
+	return errX == nil && errY == nil && x == y && math.Abs(x) < exactInFloat
+}
+
+// accept holds one value to the argument's schema, and returns it as any enum spells it.
+func (p *Param) accept(text string) (_ string, err error) {
 	if p.Enum != nil {
 		text, err = p.choose(text)
 	}
 	if clears := text == "" && p.clearing.byEmpty; err == nil && !clears {
 		err = p.checkValue(text)
 	}
+	return text, err
+}
+
+func (p *Param) decodeText(text string, into reflect.Value) error {
+	text, err := p.accept(text)
 	if err != nil {
 		return err
 	}
-	if target, ok := into.Addr().Interface().(encoding.TextUnmarshaler); ok {
+	word := strings.TrimSpace(text)
+	switch target := into.Addr().Interface().(type) {
+	case encoding.TextUnmarshaler:
 		return quotingLittle(target.UnmarshalText([]byte(text)), text)
+	case json.Unmarshaler:
+		if itemSchema(p.schema).Type == "string" || !json.Valid([]byte(word)) {
+			word = quote(text)
+		}
+		return quotingLittle(target.UnmarshalJSON([]byte(word)), text)
 	}
-	switch word := strings.TrimSpace(text); into.Kind() {
+	switch into.Kind() {
 	case reflect.String:
 		into.SetString(text)
 	case reflect.Bool:
@@ -259,6 +294,9 @@ func (p *Param) decodeText(text string, into reflect.Value) (err error) {
 	return nil
 }
 
+// exactInFloat is the size below which a float64 holds every whole number.
+const exactInFloat = 1 << 53
+
 func decodeNumber(word string, into reflect.Value) error {
 	number, err := strconv.ParseFloat(word, 64)
 	if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
@@ -268,7 +306,6 @@ func decodeNumber(word string, into reflect.Value) error {
 		into.SetFloat(number)
 		return nil
 	}
-	const exactInFloat = 1 << 53
 	whole, err := strconv.ParseInt(word, 10, 64)
 	if err != nil && number == math.Trunc(number) && math.Abs(number) < exactInFloat {
 		whole, err = int64(number), nil

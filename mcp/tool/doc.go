@@ -29,6 +29,7 @@
 // Schemas come from [github.com/invopop/jsonschema], so its tags work too, such as
 // jsonschema:"maximum=5", and so do a type's JSONSchema and JSONSchemaExtend methods. Calls are held to
 // their bounds, lengths, patterns and enums, and an absent argument takes its default. A format is only a hint.
+// A type of one value may read it with its own UnmarshalText or UnmarshalJSON. A struct is read field by field.
 //
 // # Filler
 //

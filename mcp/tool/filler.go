@@ -140,7 +140,8 @@ func isZero(word string) bool {
 }
 
 func (p *Param) allows(word string) bool {
-	return p.checkValue(word) == nil && (p.Enum == nil || slices.Contains(p.Enum, word))
+	_, err := p.accept(word)
+	return err == nil
 }
 
 // isEmptyObject is true of {}, and of an object that holds nothing but filler.
@@ -219,7 +220,8 @@ func (d *decoder) withoutFiller(members []member, at string) []member {
 		}
 		members[i].weight = null
 		matters := m.param.clearing.possible || m.weight == zero && m.param.field.Type.Kind() == reflect.Pointer && m.param.isChange()
-		if d.writes && matters && !slices.Contains(cleared, m.name) {
+		overruled := m.weight == zero && m.param.schema.Default != nil && !isZero(fmt.Sprint(m.param.schema.Default))
+		if (d.writes && matters || overruled) && !slices.Contains(cleared, m.name) {
 			d.kept = append(d.kept, placeIn(at, m.name))
 		}
 	}

@@ -104,6 +104,7 @@ func (in *inspection) object(t reflect.Type, shell bool) ([]Param, *jsonschema.S
 		if shell {
 			p.readShellTags(p.field.Tag)
 		}
+		in.fail(p.field.Name, p.checkDefault())
 	}
 	schema.Required = nil
 	for _, p := range params {

@@ -62,12 +62,8 @@ func extended(t reflect.Type, schema *jsonschema.Schema) *jsonschema.Schema {
 
 // readSchema adds this package's own tags to the argument's property in object, and takes the argument's facts from it.
 func (p *Param) readSchema(object *jsonschema.Schema) error {
-	if object.Properties != nil {
-		p.schema = object.Properties.Value(p.Name)
-	}
-	if p.schema == nil {
-		p.schema = &jsonschema.Schema{}
-		return fmt.Errorf("the struct's JSONSchema has no property %q", p.Name)
+	if err := p.findSchema(object); err != nil {
+		return err
 	}
 	tag, item := p.field.Tag, itemSchema(p.schema)
 	p.Help = cmp.Or(tag.Get("help"), p.schema.Description)
@@ -77,17 +73,10 @@ func (p *Param) readSchema(object *jsonschema.Schema) error {
 	if p.Help == "" {
 		p.Help = defaultHelp(p.field.Type)
 	}
-	p.schema.Description, p.Type = p.Help, p.schema.Type
-	p.Required = p.has("required") || slices.Contains(object.Required, p.Name)
+	p.schema.Description = p.Help
 	item.Minimum = cmp.Or(json.Number(tag.Get("min")), item.Minimum)
 	if values := splitFields(tag.Get("enum")); values != nil {
 		item.Enum = enumOf(values)
-	}
-	if item.Const != nil {
-		item.Enum, item.Const = []any{item.Const}, nil
-	}
-	for _, value := range item.Enum {
-		p.Enum = append(p.Enum, fmt.Sprint(value))
 	}
 	if p.has("brief") && item.Properties != nil {
 		described := splitFields(tag.Get("brief"))
@@ -97,11 +86,53 @@ func (p *Param) readSchema(object *jsonschema.Schema) error {
 			}
 		}
 	}
-	var err error
+	return cmp.Or(p.checkKeywordsTaken(), p.readRules(object))
+}
+
+func (p *Param) findSchema(object *jsonschema.Schema) error {
+	p.schema = nil
+	if object.Properties != nil {
+		p.schema = object.Properties.Value(p.Name)
+	}
+	if p.schema == nil {
+		p.schema = &jsonschema.Schema{}
+		return fmt.Errorf("the struct's JSONSchema has no property %q", p.Name)
+	}
+	return nil
+}
+
+// readRules takes from the argument's schema what calls are held to. It does so again for
+// the members of a struct, since the struct that holds them may have changed their schemas.
+func (p *Param) readRules(object *jsonschema.Schema) (err error) {
+	item := itemSchema(p.schema)
+	if item.Const != nil {
+		item.Enum, item.Const = []any{item.Const}, nil
+	}
+	p.Type, p.Enum, p.pattern = p.schema.Type, nil, nil
+	p.Required = p.has("required") || slices.Contains(object.Required, p.Name)
+	for _, value := range item.Enum {
+		p.Enum = append(p.Enum, fmt.Sprint(value))
+	}
 	if item.Pattern != "" {
 		p.pattern, err = regexp.Compile(item.Pattern)
 	}
-	return cmp.Or(err, p.checkKeywordsTaken())
+	if item.Type != "object" { // a struct may be advertised as the text that it reads
+		return err
+	}
+	for i := range p.members {
+		err = cmp.Or(err, p.members[i].findSchema(item), p.members[i].readRules(item))
+	}
+	return err
+}
+
+// checkDefault finds a default that would fail every call which leaves the argument out.
+func (p *Param) checkDefault() error {
+	if p.schema.Default == nil || !canBeWritten(p.schema) {
+		return nil
+	}
+	var d decoder
+	d.setDefault(p, reflect.New(p.field.Type).Elem(), "its default")
+	return d.problems.Err()
 }
 
 // undescribe takes the descriptions off a schema and all that it holds.
@@ -127,11 +158,16 @@ func (p Param) checkKeywordsTaken() error {
 	if err != nil {
 		return err
 	}
+	previous := ""
 	for entry := range strings.SplitSeq(strings.ReplaceAll(tag, `\,`, ""), ",") {
 		keyword, value, _ := strings.Cut(entry, "=")
-		if value != "" && value != "false" && isPlainWord(keyword) && !strings.Contains(keyword, "of_") && !strings.Contains(string(written), `"`+keyword) {
-			return fmt.Errorf("jsonschema:%q means nothing for the type %s", entry, p.Type)
+		switch {
+		case previous == "pattern" && !isPlainWord(keyword):
+			return fmt.Errorf(`a comma ends the pattern before %q: write it as \\,`, entry)
+		case value != "" && value != "false" && isPlainWord(keyword) && !strings.Contains(keyword, "of_") && !strings.Contains(string(written), `"`+keyword):
+			return fmt.Errorf("jsonschema:%q means nothing for the type %s", entry, p.schema.Type)
 		}
+		previous = keyword
 	}
 	return nil
 }

@@ -78,6 +78,59 @@ func TestCallsAreHeldToTheSchema(t *testing.T) {
 	}
 }
 
+type level int
+
+func (level) JSONSchema() *jsonschema.Schema {
+	return &jsonschema.Schema{Type: "string", Enum: []any{"low", "high"}}
+}
+
+func (l *level) UnmarshalJSON(data []byte) error {
+	*l = map[string]level{`"low"`: 1, `"high"`: 2}[string(data)]
+	return nil
+}
+
+type printJob struct {
+	Page struct {
+		Size   int `json:"size" jsonschema:"default=7"`
+		Copies int `json:"copies,omitzero"`
+	} `json:"page"`
+	Scale  float64    `json:"scale,omitzero" jsonschema:"enum=0.5,enum=1.0"`
+	Level  level      `json:"level,omitzero"`
+	Tray   tool.Value `json:"tray,omitzero" enum:"a,b"`
+	Notify bool       `json:"notify" jsonschema:"default=true"`
+}
+
+func (printJob) JSONSchemaExtend(s *jsonschema.Schema) {
+	s.Properties.Value("page").Properties.Value("copies").Maximum = "3"
+}
+
+func TestWhatTheSchemaAdvertisesIsWhatACallGets(t *testing.T) {
+	printing := echo[printJob](tool.Write)
+	require.NoError(t, printing.Validate())
+	for sent, want := range map[string]string{
+		`{}`:                         `{"page":{"size":7},"notify":true}`,
+		`{"page":{}}`:                `{"page":{"size":7},"notify":true}`,
+		`{"scale":1,"notify":false}`: `{"page":{"size":7},"scale":1,"notify":false}`,
+		`{"level":"High"}`:           `{"page":{"size":7},"level":2,"notify":true}`,
+	} {
+		got, notes, err := callTool(t, printing, sent)
+		require.NoError(t, err)
+		assert.JSONEq(t, want, got, sent)
+		assert.Empty(t, notes, sent)
+	}
+	for sent, want := range map[string]string{
+		`{"page":{"copies":4}}`: "page.copies: must be at most 3",
+		`{"tray":"z"}`:          `tray: "z" is not one of: a, b`,
+		`{"scale":0.75}`:        "is not one of",
+	} {
+		_, _, err := callTool(t, printing, sent)
+		assert.ErrorContains(t, err, want)
+	}
+	_, notes, err := callTool(t, printing, `{"scale":1,"level":"","notify":false}`)
+	require.NoError(t, err)
+	assert.Contains(t, notes, "kept: notify.")
+}
+
 type tree struct {
 	Children []tree `json:"children"`
 }
@@ -112,6 +165,12 @@ func TestValidateNamesTheToolAndItsMistake(t *testing.T) {
 		}](tool.Read),
 		"error parsing regexp": echo[struct {
 			ID string `json:"id" jsonschema:"pattern=("`
+		}](tool.Read),
+		`a comma ends the pattern before "5}$": write it as \\,`: echo[struct {
+			ID string `json:"id" jsonschema:"pattern=^[a-z]{2,5}$"`
+		}](tool.Read),
+		"its default: must be at most 5, not 9": echo[struct {
+			Count int `json:"count" jsonschema:"default=9,maximum=5"`
 		}](tool.Read),
 		"it has no Run":        tool.Def[int, struct{}]{Name: "echo", Class: tool.Read}.Bind(tool.Constant(0)),
 		"it has no definition": {Name: "echo", Class: tool.Read},

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 	"time"
 
@@ -33,8 +34,11 @@ type FollowOptions struct {
 }
 
 // Follow syncs again and again until ctx ends, and then returns nil. It outlasts
-// an outage, and fails only if the token is refused or the mirror is deleted.
+// an outage, and fails only if the token is refused, a space is unknown or the mirror is deleted.
 func (m *Mirror) Follow(ctx context.Context, opts FollowOptions) error {
+	if opts.Interval < 0 {
+		return fmt.Errorf("%w: the interval between syncs cannot be negative", clickup.ErrInvalid)
+	}
 	if err := m.create(ctx, state{}); err != nil {
 		return err
 	}
@@ -68,7 +72,7 @@ func (m *Mirror) endsFollowing(ctx context.Context, err error) bool {
 		return false
 	}
 	_, stateErr := m.state(ctx) // a file that was only replaced can be followed on
-	return errors.Is(err, clickup.ErrUnauthorized) || errors.Is(stateErr, search.ErrNoMirror)
+	return errors.Is(err, clickup.ErrUnauthorized) || errors.Is(err, errUnknownSpace) || errors.Is(stateErr, search.ErrNoMirror)
 }
 
 // othersSync reports whether another process has worked on a sync lately.

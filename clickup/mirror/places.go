@@ -87,11 +87,15 @@ func denied(err error) bool {
 	return errors.Is(err, clickup.ErrNotFound) || errors.Is(err, clickup.ErrForbidden)
 }
 
-// readPlaces reads the hierarchy, archived parts too, of some spaces or of all.
-func (s *syncer) readPlaces(ctx context.Context, onlySpaces []string) ([]place, error) {
-	spaces, err := listBoth(ctx, s, []string{s.workspace}, func(id string, which clickup.Listing) ([]clickup.Space, error) {
+func (s *syncer) listSpaces(ctx context.Context) ([]listed[clickup.Space], error) {
+	return listBoth(ctx, s, []string{s.workspace}, func(id string, which clickup.Listing) ([]clickup.Space, error) {
 		return s.client.Spaces.List(ctx, id, which)
 	})
+}
+
+// readPlaces reads the hierarchy, archived parts too, of some spaces or of all.
+func (s *syncer) readPlaces(ctx context.Context, onlySpaces []string) ([]place, error) {
+	spaces, err := s.listSpaces(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -3,6 +3,7 @@ package mirror
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"sync/atomic"
 	"time"
@@ -46,6 +47,9 @@ func (m *Mirror) Sync(ctx context.Context, opts SyncOptions) (Synced, error) {
 
 func (m *Mirror) syncExisting(ctx context.Context, opts SyncOptions) (synced Synced, _ error) {
 	err := m.use(ctx, func(f *file) error {
+		if err := m.checkSpaces(ctx, f, opts); err != nil {
+			return err
+		}
 		if err := m.change(ctx, f, func(c *change) { m.cover(c, opts) }); err != nil {
 			return err
 		}
@@ -61,6 +65,28 @@ func (m *Mirror) syncExisting(ctx context.Context, opts SyncOptions) (synced Syn
 		return err
 	})
 	return synced, err
+}
+
+var errUnknownSpace = fmt.Errorf("%w: the workspace has no space with this id", clickup.ErrNotFound)
+
+// checkSpaces refuses to narrow the mirror to a space that the workspace lacks, which would empty it.
+func (m *Mirror) checkSpaces(ctx context.Context, f *file, opts SyncOptions) error {
+	s, err := m.newSyncer(ctx, f, nil)
+	wanted, _ := opts.Spaces.Get()
+	added := slices.DeleteFunc(slices.Clone(wanted), func(id string) bool { return slices.Contains(s.spaces, id) })
+	if err != nil || len(added) == 0 {
+		return err
+	}
+	spaces, err := s.listSpaces(ctx)
+	if err != nil {
+		return err
+	}
+	for _, id := range added {
+		if !slices.ContainsFunc(spaces, func(space listed[clickup.Space]) bool { return space.item.ID == id }) {
+			return fmt.Errorf("%w: %.60q. The mirror is as it was", errUnknownSpace, id)
+		}
+	}
+	return nil
 }
 
 // cover changes what the mirror covers, and drops what it no longer does.

@@ -238,6 +238,12 @@ func TestAFullPassFindsWhatMovesNoDate(t *testing.T) {
 func TestSpacesNarrowTheMirrorUntilItIsWidened(t *testing.T) {
 	simulate(t, func(w *world) {
 		all := w.sync(plain)
+		byName := mirror.SyncOptions{Spaces: clickup.Set([]string{"Marketing"})}
+		require.ErrorIs(w, second(w.Sync(w.Context(), byName)), clickup.ErrNotFound)
+		require.ErrorIs(w, w.Follow(w.Context(), mirror.FollowOptions{SyncOptions: byName}), clickup.ErrNotFound)
+		require.ErrorIs(w, w.Follow(w.Context(), mirror.FollowOptions{Interval: -1}), clickup.ErrInvalid)
+		require.Equal(w, all.Tasks, w.sync(mirror.SyncOptions{}).Tasks)
+
 		narrow := w.sync(mirror.SyncOptions{Spaces: clickup.Set([]string{fake.MarketingSpaceID})})
 		assert.Equal(w, []string{"Marketing"}, narrow.Spaces)
 		assert.Zero(w, narrow.Pages)

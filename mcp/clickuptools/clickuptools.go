@@ -23,7 +23,7 @@ import (
 // Session is who a call acts as.
 type Session struct {
 	Client *clickup.Client
-	// Names knows the workspace and the time zone. Keep it between calls, for its cache.
+	// Names knows the workspace and the time zone. Keep it between calls, for its cache: without one, each call looks its names up again.
 	Names *resolve.Resolver
 	// Open opens a file to upload. Leave it nil when the caller is on another
 	// machine: no tool can then read a file, and uploads come inline.
@@ -50,6 +50,9 @@ func Tools(provide tool.Provider[Session]) []tool.Tool {
 		session, err := provide(ctx)
 		if err != nil {
 			return nil, err
+		}
+		if session.Names == nil {
+			session.Names = resolve.New(session.Client, resolve.Config{})
 		}
 		c := &call{Client: session.Client, names: session.Names, open: session.Open, save: session.Save, ledger: session.Ledger, findMirror: session.Mirror}
 		c.ledgerExists = session.LedgerExists

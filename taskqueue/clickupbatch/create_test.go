@@ -294,3 +294,9 @@ func TestWithoutALedgerABatchRunsButTakesNoRequestID(t *testing.T) {
 		w.requireFamily(result)
 	})
 }
+
+func TestARunnerWithNoClientSaysSo(t *testing.T) {
+	plan := clickupbatch.Plan{ListID: clickuptest.InfraListID, Tasks: []clickupbatch.NewTask{{Task: clickup.TaskCreate{Name: "One"}}}}
+	_, err := clickupbatch.Runner{}.Create(t.Context(), plan)
+	assert.ErrorContains(t, err, "needs a Client and Names")
+}

@@ -65,6 +65,9 @@ func (e *entry) inDoubt() bool { return e.Sent != 0 && e.TaskID == "" }
 // openJournal finds a batch's entries. They belong to a request of this person's or, if lasting, to the subject, which is a list.
 // A batch that writes gets a request id if it has none.
 func (r Runner) openJournal(ctx context.Context, options taskqueue.BatchOptions, subject string, lasting bool) (*journal, error) {
+	if r.Client == nil || r.Names == nil {
+		return nil, taskqueue.Invalidf("a batch's Runner needs a Client and Names")
+	}
 	j := &journal{ledger: &taskqueue.MemoryLedger{}, requestID: options.RequestID, lasting: lasting, entries: map[string]*entry{}}
 	needed := lasting || j.requestID != ""
 	if options.DryRun && !needed {

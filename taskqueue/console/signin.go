@@ -43,5 +43,9 @@ func (c *console) visitor(ctx context.Context, session string) (Visitor, error) 
 	if session == "" {
 		return Visitor{}, ErrSignedOut
 	}
-	return c.SignIn.Visitor(ctx, session)
+	visitor, err := c.SignIn.Visitor(ctx, session)
+	if err == nil && visitor.Board == nil {
+		err = errors.New("the console's SignIn gave a Visitor with no Board")
+	}
+	return visitor, err
 }

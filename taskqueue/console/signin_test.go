@@ -1,6 +1,7 @@
 package console_test
 
 import (
+	"context"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -205,4 +206,11 @@ func TestNewRefusesAConfigThatCannotWork(t *testing.T) {
 		_, err := console.New(config)
 		assert.ErrorContains(t, err, message)
 	}
+}
+
+func TestASignInThatGivesNoBoardIsAFailureAndNoPanic(t *testing.T) {
+	s := newBoardSite(t, storetest.SQLite.NewStore(t, nil))
+	person := s.signIn()
+	s.serve(func(context.Context, token.Bearer) (console.Visitor, error) { return console.Visitor{}, nil })
+	assert.GreaterOrEqual(t, person.send(http.MethodGet, "/", nil).Code, http.StatusInternalServerError)
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"log/slog"
 	"math"
+	"os"
 	"time"
 
 	"github.com/clickcrew/clickcrew/taskqueue"
@@ -124,6 +125,9 @@ func (r Runner) Run(ctx context.Context) ([]journal.Attempt, error) {
 }
 
 func (r Runner) validate() error {
+	if info, err := os.Stat(cmp.Or(r.Dir, ".")); err != nil || !info.IsDir() {
+		return taskqueue.Invalidf("a runner's Dir must be a directory, and %q is not", r.Dir)
+	}
 	switch hasCommand := len(r.Command) > 0 || r.Agent != nil; {
 	case r.Board == nil || r.Journal == nil || r.Request.ListID == "" || r.StateDir == "":
 		return taskqueue.Invalidf("a runner needs a Board, a Journal, a Request.ListID and a StateDir")

@@ -117,6 +117,9 @@ func TestWorktreesNeedARepositoryAndABase(t *testing.T) {
 	s.Env = append(s.Env, "GIT_CEILING_DIRECTORIES="+filepath.Dir(s.Dir))
 	_, err = s.Run(t.Context())
 	require.ErrorContains(t, err, "need a git repository")
+	s.Dir = filepath.Join(s.Dir, "gone")
+	_, err = s.Run(t.Context())
+	require.ErrorContains(t, err, "Dir must be a directory")
 }
 
 func TestABranchNamedCrewIsRefusedAtTheStart(t *testing.T) {

@@ -25,7 +25,8 @@ type WebhookHandler struct {
 	// After an error ClickUp delivers the event again, up to five times in all.
 	Handle func(context.Context, Event) error
 	// Seen, if set, keeps Handle from getting an event that it has handled before. ClickUp
-	// can deliver an event twice, as it does when the first answer is slow.
+	// can deliver an event twice, as it does when the first answer is slow. An event with no
+	// history, such as a deletion, is always handed on: see [Event.Key].
 	Seen *SeenEvents
 	// MaxBytes is DefaultMaxEventBytes if zero.
 	MaxBytes int64

@@ -51,6 +51,8 @@ const (
 type Hash [sha256.Size]byte
 
 // Filter narrows the tools that a server offers. It converts to and from package mcp's Filter.
+// A token may be used with several servers, so a name that one lacks is no error there and matches nothing.
+// To catch a misspelt name, try that Filter's Apply before the token is issued.
 type Filter struct {
 	Profile       string   `json:"profile,omitzero"`
 	ReadOnly      bool     `json:"read_only,omitzero"`

@@ -11,7 +11,7 @@ import (
 )
 
 // withinGrant returns the session limited to what the caller's token allows, whatever the provider gave.
-// What it can neither limit nor check, it refuses.
+// It refuses a board that it cannot limit to the token's lists. Only a Directory can be asked whose it is.
 func withinGrant[B any](ctx context.Context, session Session[B], grant *token.Grant) (none Session[B], _ error) {
 	if grant == nil {
 		return session, nil

@@ -1,5 +1,6 @@
 // What a person does, while commands in other processes play the agents.
 import assert from "node:assert/strict";
+import { EventEmitter, once } from "node:events";
 import { test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 import { checkAccess, open, press, shows } from "./browser.js";
@@ -206,12 +207,13 @@ test("text that is deleted, typed during a send or left behind by Back does no h
   assert.equal(await page.getByLabel("Search").inputValue(), "");
 
   await go(`/tasks/${id}`);
-  await page.route("**/comments", async (route) => {
-    await page.keyboard.type("Second");
-    await route.continue();
-  });
+  const typing = new EventEmitter();
+  const typed = once(typing, "done");
+  await page.route("**/comments", (route) => typed.then(() => route.continue()));
   await page.getByLabel("Add a comment").fill("First");
   await page.keyboard.press("Control+Enter");
+  await page.keyboard.type("Second");
+  typing.emit("done");
   await shows(page, "#events", "First");
   await shows(page, "#toast", "Commented");
   assert.equal(await page.getByLabel("Add a comment").inputValue(), "Second");

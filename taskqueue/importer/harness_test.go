@@ -20,7 +20,8 @@ import (
 
 // team is a board with the list AQ, three people, a placeholder, the type Bug and some custom fields. It is west of Greenwich.
 type team struct {
-	t testing.TB
+	t     testing.TB
+	admin *sqlboard.Admin
 	plan.Editor
 }
 
@@ -44,7 +45,7 @@ func newTeamOn(t testing.TB, dialect storetest.Dialect) team {
 		ok(admin.AddField(ctx, list, field))(t)
 	}
 	board := ok(store.Board(ctx, workspace.Owner(), taskqueue.Policy{}))(t)
-	return team{t, plan.Editor{Board: board, Now: time.Date(2027, 1, 6, 9, 0, 0, 0, time.FixedZone("", -5*3600))}}
+	return team{t, admin, plan.Editor{Board: board, Now: time.Date(2027, 1, 6, 9, 0, 0, 0, time.FixedZone("", -5*3600))}}
 }
 
 func ok[T any](value T, err error) func(testing.TB) T {

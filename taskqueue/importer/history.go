@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/clickcrew/clickcrew/internal/match"
 	"github.com/clickcrew/clickcrew/taskqueue"
 	"github.com/clickcrew/clickcrew/taskqueue/plan"
 )
@@ -56,6 +57,18 @@ func (h *history) tasks(ctx context.Context) (map[string]*taskqueue.TaskRef, err
 		}
 	}
 	return listed, nil
+}
+
+// moved returns the task that has left the list but is still found by that key and has that title, or nil.
+func (h *history) moved(ctx context.Context, key, title string) (*taskqueue.TaskRef, error) {
+	task, err := h.editor.Board.Task(ctx, key)
+	switch {
+	case errors.Is(err, taskqueue.ErrNotFound), errors.Is(err, taskqueue.ErrInvalid):
+		return nil, nil
+	case err != nil || match.Fold(task.Title) != match.Fold(title):
+		return nil, err
+	}
+	return new(task.Ref()), nil
 }
 
 // find returns a task for each of names that has one in ids. Each that has left the list takes a request, so only a few of those are read.

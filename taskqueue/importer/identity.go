@@ -37,10 +37,9 @@ func (r *reading) recognise(ctx context.Context, editor plan.Editor, x index) (e
 			return nil, err
 		}
 	}
-	if s.used { // the file's ids are another tracker's, even where they look like the list's keys
-		return earlier, nil
-	}
-	return earlier, r.findListed(ctx, h, absent, earlier)
+	// An id that an earlier import has had is the file's own, even where it looks like one of the list's keys.
+	others := slices.DeleteFunc(r.withIDs(), func(rec *record) bool { return s.known[rec.name()] != "" })
+	return earlier, r.findListed(ctx, h, others, absent, earlier)
 }
 
 // identifyByTitle knows each record by its title and its parent's, and tells those that are alike apart by their order.
@@ -82,11 +81,10 @@ func (r *reading) absent(x index) []string {
 
 // findListed marks the records that are tasks of the list itself, as when a listing comes back with some rows added.
 // It also adds to earlier those of absent that the list has.
-func (r *reading) findListed(ctx context.Context, h *history, absent []string, earlier map[string]string) error {
+func (r *reading) findListed(ctx context.Context, h *history, records []*record, absent []string, earlier map[string]string) error {
 	couldBeTask := func(rec *record) bool {
 		return strings.ContainsFunc(rec.name(), unicode.IsLetter) && strings.ContainsFunc(rec.name(), unicode.IsDigit)
 	}
-	records := r.withIDs()
 	if r.format == JiraExport || r.format == LinearExport || !slices.ContainsFunc(records, couldBeTask) {
 		return nil
 	}
@@ -111,6 +109,11 @@ func (r *reading) findListed(ctx context.Context, h *history, absent []string, e
 	r.noteOf(retitledNote, retitled)
 	for _, rec := range records {
 		rec.listed = listed[rec.name()]
+		if rec.listed == nil && couldBeTask(rec) {
+			if rec.listed, err = h.moved(ctx, rec.name(), rec.Title); err != nil {
+				return err
+			}
+		}
 	}
 	for _, name := range absent {
 		if task := listed[name]; task != nil {

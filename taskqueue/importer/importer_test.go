@@ -14,6 +14,7 @@ import (
 	"github.com/clickcrew/clickcrew/taskqueue"
 	"github.com/clickcrew/clickcrew/taskqueue/importer"
 	"github.com/clickcrew/clickcrew/taskqueue/plan"
+	"github.com/clickcrew/clickcrew/taskqueue/sqlboard"
 )
 
 func TestUnknownNamesAreListedOnce(t *testing.T) {
@@ -165,6 +166,20 @@ func TestImportingAgainAddsOnlyWhatIsNew(t *testing.T) {
 		assert.Equal(t, 2, created(m.add(header+"AQ-1,Elsewhere,Todo,-,-,-\nAQ-5,Child,Todo,-,-,AQ-2")), "another board has the same keys")
 		assert.Equal(t, []string{"A", "B", "Child", "Elsewhere", "New | in B"}, m.tasks())
 	})
+	t.Run("the list's own listing, again and again", func(t *testing.T) {
+		m := newTeam(t)
+		for _, title := range []string{"A", "B"} {
+			ok(m.Create(t.Context(), "AQ", plan.Task{Title: title}))(t)
+		}
+		const grown = "key,title,state,priority,assignees,parent\nAQ-1,A\nAQ-2,B\nAQ-3,C\nnew1,D"
+		assert.Equal(t, 2, created(m.add(grown)))
+		assert.Equal(t, 0, created(m.add(grown)))
+		next := ok(m.admin.AddList(t.Context(), sqlboard.NewList{Name: "Next"}))(t)
+		ok(m.Board.(taskqueue.Batcher).UpdateTasks(t.Context(), taskqueue.UpdateBatch{Tasks: []string{"AQ-2"}, MoveTo: next.ID}))(t)
+		assert.Equal(t, 0, created(m.add(grown)), "B has moved")
+		assert.Contains(t, m.refuses(grown+"\nnew2,E,,,,AQ-2"), "its parent NEX-1 is in another")
+		assert.Equal(t, []string{"A", "B", "C", "D"}, m.tasks())
+	})
 }
 
 func TestCustomFieldsAsPeopleFillThem(t *testing.T) {
@@ -180,7 +195,7 @@ func fuzz(f *testing.F, name string, samples ...string) {
 		f.Add(sample(f, file))
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		result, err := team{t, m.Editor}.try(text, importer.Options{Name: name, DryRun: true})
+		result, err := team{t, m.admin, m.Editor}.try(text, importer.Options{Name: name, DryRun: true})
 		if err != nil {
 			require.ErrorIs(t, err, taskqueue.ErrInvalid)
 			return

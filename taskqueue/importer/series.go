@@ -14,7 +14,7 @@ import (
 // series is the ids of one file, in all its versions. Any two files that people write may each have a task 1.
 type series struct {
 	prefix   string                        // what goes before an id in an Identity
-	used     bool                          // an earlier import had some of the file's ids
+	known    map[string]string             // the ids of the tasks that earlier imports made, by the file's id
 	tasks    map[string]*taskqueue.TaskRef // what earlier imports made and can still be read, by id
 	formerID map[*record]string            // for each record that has the title of one of them
 }
@@ -67,13 +67,13 @@ func (r *reading) findSeries(ctx context.Context, h *history, records []*record)
 		if err != nil {
 			return s, err
 		}
-		s.used = slices.ContainsFunc(own, func(id string) bool { return known[id] != "" })
-		if !s.used {
+		if !slices.ContainsFunc(own, func(id string) bool { return known[id] != "" }) {
 			if number > 1 {
 				r.notes = append(r.notes, "An earlier import had the same ids for other titles, so this counts as another file.")
 			}
 			return s, nil
 		}
+		s.known = known
 		if s.tasks, err = h.find(ctx, ids, known); err != nil {
 			return s, err
 		}

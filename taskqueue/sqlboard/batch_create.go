@@ -138,7 +138,7 @@ func (c *creation) checkLinks(i int) (errs []error) {
 	case parent.trashed != 0:
 		errs = append(errs, taskqueue.Invalidf("its parent was created earlier, and is now in the Trash: restore that, or leave this row out"))
 	case parent.ListID != c.list.ID:
-		errs = append(errs, taskqueue.Invalidf("a subtask lives in its parent's list, and %.200q is in another", c.rows[i].Parent))
+		errs = append(errs, taskqueue.Invalidf("a subtask lives in its parent's list, and its parent %s is in another: add it there, or leave this row out", parent.Key))
 	}
 	for _, link := range c.graph.Links(i) {
 		if link.Task != "" && c.outside[link.Task] == nil {

@@ -97,6 +97,7 @@ type shift struct {
 	ended   chan Outcome
 	running int
 	failing map[string]bool // the tasks that have failed since one was completed
+	request string          // the id of a claim whose outcome is not known yet
 	err     error
 }
 
@@ -127,7 +128,7 @@ func (s *shift) claimAll(ctx context.Context) {
 				}
 				s.ended <- outcome
 			}()
-		case ctx.Err() != nil:
+		case ctx.Err() != nil, errors.Is(err, errHeldOff):
 		case !errors.Is(err, ErrEmpty):
 			s.err = fmt.Errorf("claiming a task: %w", err)
 		case s.running == 0 && !s.Follow && (!isEmpty || empty.Waiting.BackingOff == 0):
@@ -154,17 +155,31 @@ func (s *shift) mayClaim(ctx context.Context) bool {
 	return may
 }
 
-// claim repeats one request id, so that a claim whose reply was lost is not left held.
+// errHeldOff is a claim that was not tried again, since MayClaim has said no meanwhile.
+var errHeldOff = fmt.Errorf("%w: claiming is held off", ErrEmpty)
+
+// claim repeats one request id until it has an answer, so that a claim whose reply was lost is not left held.
 func (s *shift) claim(ctx context.Context) (claim Claim, err error) {
-	req := s.Request
-	req.RequestID, req.SkipCounts = rand.Text(), true
+	req, tried := s.Request, false
+	req.RequestID, req.SkipCounts = cmp.Or(s.request, rand.Text()), true
 	err = s.persist(ctx, s.Follow, func(call context.Context) (err error) {
+		if tried && s.MayClaim != nil {
+			// After an error there would be no later try to learn what became of the first.
+			if may, err := s.MayClaim(ctx); !may && err == nil {
+				return errHeldOff
+			}
+		}
+		tried = true
 		if claim, err = s.Claimer.Claim(call, req); errors.Is(err, ErrClaimLost) {
 			req.RequestID = rand.Text() // that claim was made, and has been ended since
 			claim, err = s.Claimer.Claim(call, req)
 		}
 		return err
 	})
+	s.request = ""
+	if errors.Is(err, errHeldOff) {
+		s.request = req.RequestID
+	}
 	return claim, err
 }
 
@@ -188,7 +203,7 @@ func (s *shift) record(o Outcome) {
 			s.err = fmt.Errorf("%w (%d different ones): fix the cause, and run again", ErrFailing, s.MaxFailures)
 		}
 	case Unrecorded:
-		s.err = errors.Join(s.err, fmt.Errorf("%s is still held: %w", cmp.Or(o.Claim.Task.Key, o.Claim.Task.ID), o.Err))
+		s.err = errors.Join(s.err, fmt.Errorf("%s is still held, and may need to be requeued: %w", cmp.Or(o.Claim.Task.Key, o.Claim.Task.ID), o.Err))
 	}
 	if s.Report != nil {
 		s.Report(o)

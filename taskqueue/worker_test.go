@@ -267,6 +267,23 @@ func TestWorker(t *testing.T) {
 		assert.Equal(t, time.Minute+10*time.Second, s.took)
 	})
 
+	test("asks whether it may claim before it tries again, and keeps the request", func(t *testing.T) {
+		d, began := deskWith(2).failing("claim reply", 1, outage), time.Now()
+		var started []time.Duration
+		runFor(t, time.Hour, taskqueue.Worker{
+			Claimer: d,
+			MayClaim: func(context.Context) (bool, error) {
+				return time.Since(began) == 0 || time.Since(began) >= time.Minute, nil
+			},
+			Do: func(context.Context, taskqueue.Claim) (string, error) {
+				started = append(started, time.Since(began))
+				return "done", nil
+			},
+		})
+		assert.Equal(t, []time.Duration{time.Minute, time.Minute}, started)
+		assert.Equal(t, []string{"complete c1: done", "complete c2: done"}, d.told)
+	})
+
 	test("claims no more once a result cannot be recorded", func(t *testing.T) {
 		d := deskWith(2).failing("complete", -1, outage)
 		s := runFor(t, time.Hour, taskqueue.Worker{Claimer: d, Do: taking(0)})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 	"strconv"
 	"time"
 
@@ -24,8 +25,13 @@ func (q *Queue) Needs(ctx context.Context, query NeedQuery) (NeedPage, error) {
 			}
 		}
 		var needs []Need
-		for _, listID := range listIDs {
-			found, partial, err := c.listNeeds(ctx, listID)
+		for i := 0; i < len(listIDs); i++ {
+			found, err := c.listNeeds(ctx, listIDs[i])
+			for _, listID := range found.movedTo {
+				if query.ListID == "" && c.allowsList(listID) && !slices.Contains(listIDs, listID) {
+					listIDs = append(slices.Clip(listIDs), listID)
+				}
+			}
 			switch {
 			case query.ListID == "" && errors.Is(err, ErrNotFound): // deleted, or another person's
 			case query.ListID == "" && outOfRation(ctx, err):
@@ -33,7 +39,7 @@ func (q *Queue) Needs(ctx context.Context, query NeedQuery) (NeedPage, error) {
 			case err != nil:
 				return page, err
 			}
-			needs, page.More = append(needs, found...), page.More || partial
+			needs, page.More = append(needs, found.needs...), page.More || found.partial
 		}
 		SortNeeds(needs)
 		added, counts := map[string]bool{}, map[NeedKind]int{}
@@ -51,13 +57,23 @@ func (q *Queue) Needs(ctx context.Context, query NeedQuery) (NeedPage, error) {
 	})
 }
 
-func (c *call) listNeeds(ctx context.Context, listID string) (needs []Need, partial bool, _ error) {
+// needsOfList is what a scan of one list found.
+type needsOfList struct {
+	needs   []Need
+	partial bool
+	movedTo []string // the lists that tasks which need a person have gone to, and which may never have been queues
+}
+
+func (c *call) listNeeds(ctx context.Context, listID string) (found needsOfList, _ error) {
 	s, err := c.scanList(ctx, ClaimRequest{ListID: listID})
 	if err != nil {
-		return nil, false, err
+		return found, err
 	}
 	s.withStarted = true
 	err = s.report(ctx, func(task candidate, now time.Time) (bool, error) {
+		if e := task.entry; task.Elsewhere && task.homeListID() != "" && (e.hasOpenQuestion() || e.Phase == phaseParked || e.Review != review{}) {
+			found.movedTo = append(found.movedTo, task.homeListID())
+		}
 		for _, need := range task.needs(s.flowOf(ctx, task), now) {
 			if need.Kind == NeedApproval {
 				why, err := s.whyBlocked(ctx, task.Blockers, s.lookUp)
@@ -69,11 +85,12 @@ func (c *call) listNeeds(ctx context.Context, listID string) (needs []Need, part
 				}
 			}
 			need.ListID = listID
-			needs = append(needs, need)
+			found.needs = append(found.needs, need)
 		}
 		return true, nil
 	})
-	return needs, s.partial || s.incomplete, err
+	found.partial = s.partial || s.incomplete
+	return found, err
 }
 
 // needs returns what a person can decide about a task.

@@ -3,6 +3,7 @@ package queuetest
 import (
 	"errors"
 	"strings"
+	"time"
 
 	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/taskqueue"
@@ -124,6 +125,18 @@ func batchCases() cases {
 			f.Equal([]any{parent.ID, other.list, other.state("Review"), parent.Labels}, []any{moved.ID, moved.ListID, moved.State, moved.Labels})
 			f.Equal([]string{"child"}, other.drain(taskqueue.ClaimRequest{}))
 			f.Empty(f.search(taskqueue.TaskQuery{ListID: f.list}))
+		},
+		"AMovedTaskStillNeedsItsAnswer": func(f *fixture) {
+			other := f.harness.AddList("Other")
+			task := f.add("asked")
+			question := f.ask("Which way?")
+			must(f.updateAll(taskqueue.UpdateBatch{Tasks: ids(task.ID), MoveTo: other}, taskqueue.TaskUpdate{}))(f)
+			for range 2 {
+				needs := f.needs(taskqueue.NeedQuery{}).Needs
+				f.Len(needs, 1)
+				f.Equal([]string{question.ID, other}, []string{needs[0].ID, needs[0].ListID})
+				f.harness.Advance(time.Hour)
+			}
 		},
 		"ABatchKeepsToThePolicysLists": func(f *fixture) {
 			other := f.harness.AddList("Other")

@@ -159,3 +159,20 @@ func TestPostgresKnowsItsTablesAfterALargeLoad(t *testing.T) {
 		}
 	}
 }
+
+func TestAMovedTaskStaysInReviewOrStaysBehind(t *testing.T) {
+	eachEditor(t, func(t *testing.T, h *harness, editor plan.Editor) {
+		from, to := h.AddList("Jobs"), h.AddList("Next")
+		h.SetCompleteTo(from, "Review")
+		task := ok(editor.Create(t.Context(), from, plan.Task{Title: "Look", State: "Review"}))(t)
+		move := taskqueue.UpdateBatch{Tasks: []string{task.ID}, MoveTo: to}
+		_, err := editor.Board.(taskqueue.Batcher).UpdateTasks(t.Context(), move)
+		require.ErrorContains(t, err, "JOB-1 is in review, and Next has no review state")
+
+		h.SetCompleteTo(to, "Review")
+		ok(editor.Board.(taskqueue.Batcher).UpdateTasks(t.Context(), move))(t)
+		needs := ok(editor.Board.(taskqueue.Inbox).Needs(t.Context(), taskqueue.NeedQuery{ListID: to}))(t).Needs
+		require.Len(t, needs, 1)
+		assert.Equal(t, taskqueue.NeedReview, needs[0].Kind)
+	})
+}

@@ -15,7 +15,7 @@ import (
 func (e *edit) move(ctx context.Context, to taskqueue.ListDetail, update taskqueue.TaskUpdate) (err error) {
 	name := e.Key
 	if update.StateID == "" || e.Type.Approval {
-		err = e.takeStateIn(to)
+		err = e.takeStateIn(ctx, to)
 	}
 	if err == nil {
 		err = e.rekey(ctx, to)
@@ -39,14 +39,24 @@ func (e *edit) move(ctx context.Context, to taskqueue.ListDetail, update taskque
 	return e.board.changeRows(ctx, e.tx, subtasks, func(subtask *edit) error { return subtask.move(ctx, to, taskqueue.TaskUpdate{}) })
 }
 
-func (e *edit) takeStateIn(to taskqueue.ListDetail) error {
+func (e *edit) takeStateIn(ctx context.Context, to taskqueue.ListDetail) error {
+	reviews, err := reviewStates(ctx, e.tx, sqldb.IDs{e.list})
+	if err != nil {
+		return err
+	}
+	waitsForReview := e.hold != held && e.trashed == 0 && slices.Contains(reviews, stateKind.row(e.State.ID))
 	state, found := batch.Counterpart(e.State, to.States)
 	switch {
+	case waitsForReview && to.CompleteTo.Category == taskqueue.InProgress:
+		state = to.CompleteTo
+	case waitsForReview: // it would be in progress there, with no holder and in no inbox
+		return taskqueue.Invalidf("%s is in review, and %s has no review state: approve it or send it back first, give it a state, or set that list's complete_to", e.Key, to.Name)
 	case !found:
 		return taskqueue.Invalidf("%s is %s, and %s has no %s state: give it a state of that list, or add one there", e.Key, e.State.Name, to.Name, e.State.Category)
-	case state.Name == e.State.Name:
+	}
+	if state.Name == e.State.Name {
 		e.State = state
-	default:
+	} else {
 		e.setState(state)
 	}
 	return nil

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/clickcrew/clickcrew/internal/each"
-	"github.com/clickcrew/clickcrew/internal/sleep"
 	"github.com/clickcrew/clickcrew/taskqueue"
 	"github.com/clickcrew/clickcrew/taskqueue/crew/journal"
 )
@@ -57,50 +56,6 @@ func (d Desk) oldestFirst(ctx context.Context, query journal.Query) ([]journal.A
 	slices.Reverse(attempts)
 	slices.SortStableFunc(attempts, func(a, b journal.Attempt) int { return a.Started.Compare(b.Started) })
 	return attempts, err
-}
-
-// LogEntry is news of one attempt: that it has begun, what more it has printed, or that it is over.
-type LogEntry struct {
-	Attempt journal.Attempt
-	Output  journal.Output
-	First   bool  // no earlier entry was about this attempt
-	Skipped int64 // how many bytes before Output are only in the log file
-}
-
-// Log calls show for each of a task's attempts, oldest first, with its output. If follow is above zero it then looks
-// again that often, and shows what is new, until the task's latest attempt is over. With none so far it waits for one.
-func (d Desk) Log(ctx context.Context, task string, follow time.Duration, show func(LogEntry) error) error {
-	_, query, err := d.findTask(ctx, task)
-	if err != nil {
-		return err
-	}
-	next, over := map[string]int64{}, map[string]bool{}
-	for {
-		attempts, err := d.oldestFirst(ctx, query)
-		if err != nil {
-			return err
-		}
-		for _, attempt := range attempts {
-			if over[attempt.ID] {
-				continue
-			}
-			from, seen := next[attempt.ID]
-			output, err := d.Journal.Output(ctx, attempt.ID, from)
-			next[attempt.ID], over[attempt.ID] = output.Next, !attempt.Ended.IsZero() || attempt.RunnerGone
-			if err == nil && (!seen || output.Text != "" || over[attempt.ID]) {
-				err = show(LogEntry{Attempt: attempt, Output: output, First: !seen, Skipped: output.From - from})
-			}
-			if err != nil {
-				return err
-			}
-		}
-		if follow <= 0 || len(attempts) > 0 && over[attempts[len(attempts)-1].ID] {
-			return nil
-		}
-		if err := sleep.For(ctx, follow); err != nil {
-			return err
-		}
-	}
 }
 
 // person returns who is at the desk, unless that is an AI teammate.

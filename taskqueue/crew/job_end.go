@@ -24,13 +24,14 @@ func (j *Job) conclude(ctx context.Context, o taskqueue.Outcome) {
 	}
 	j.closeOutput()
 	j.update(func(a *journal.Attempt) { a.Ended, a.Outcome, a.Detail = time.Now(), outcome, detail })
-	if !j.save(ctx) {
-		j.save(ctx) // nothing else would try again
-	}
+	saved := j.save(ctx)
 
 	record := j.snapshot()
 	s.mu.Lock()
 	delete(s.jobs, j.Claim.ID)
+	if !saved {
+		s.unsaved = append(s.unsaved, j)
+	}
 	s.spent += record.CostUSD
 	kept := record
 	kept.Detail = firstLine(detail) // a run may last for months

@@ -43,6 +43,8 @@ type shift struct {
 	jobs  map[string]*Job // by claim id
 	ended []journal.Attempt
 	spent float64 // by the attempts that have ended
+	// unsaved are the jobs that have ended, and whose last record the journal has not taken yet.
+	unsaved []*Job
 	// hookErr gathers the failures of OnDone, which come too late to fail their attempts.
 	hookErr error
 }
@@ -132,8 +134,12 @@ func (s *shift) close(ctx context.Context, err error) error {
 	if err = errors.Join(err, s.hookErr); err != nil {
 		ended.Error = err.Error()
 	}
-	s.write(ctx, "the end of the run was not recorded", func(ctx context.Context) error { return s.Journal.RemoveRunner(ctx, s.id) })
-	s.lock.remove()
+	removeRunner := func(ctx context.Context) error { return s.Journal.RemoveRunner(ctx, s.id) }
+	if s.saveEnded(ctx) && s.write(ctx, "the end of the run was not recorded", removeRunner) {
+		s.lock.remove()
+	} else {
+		_ = s.lock.Close() // the next runner then takes this one for dead, and frees what it has left
+	}
 	s.emit(ended)
 	s.notifier.wait()
 	s.watchdog.close()
@@ -188,64 +194,4 @@ func (s *shift) spend() float64 {
 		spent += job.snapshot().CostUSD
 	}
 	return spent
-}
-
-// startUpkeep does, until stop is called, all that goes by the clock. It outlasts ctx, as the commands do for a moment.
-func (s *shift) startUpkeep(ctx context.Context) (stop func()) {
-	upkeep, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	var loops sync.WaitGroup
-	every := func(period time.Duration, chore func(context.Context)) {
-		loops.Go(func() {
-			for {
-				select {
-				case <-upkeep.Done():
-					return
-				case <-time.After(period):
-					chore(upkeep)
-				}
-			}
-		})
-	}
-	every(s.Poll, s.exchange)
-	every(heartbeat, func(ctx context.Context) {
-		s.write(ctx, "the heartbeat was not recorded", func(ctx context.Context) error { return s.Journal.SaveRunner(ctx, s.record()) })
-	})
-	every(heartbeat, s.recoverDead)
-	every(24*time.Hour, s.prune)
-	return func() {
-		cancel()
-		loops.Wait()
-	}
-}
-
-// exchange saves what the running attempts have done, and stops those that a person has asked to.
-func (s *shift) exchange(ctx context.Context) {
-	jobs := s.running()
-	if len(jobs) == 0 {
-		return
-	}
-	for _, job := range jobs {
-		job.save(ctx)
-	}
-	s.write(ctx, "requests to stop were not read", func(ctx context.Context) error {
-		asked, err := s.Journal.Attempts(ctx, journal.Query{ListIDs: s.listIDs(), RunnerID: s.id, Running: true, StopAsked: true})
-		for _, attempt := range asked {
-			if job := s.job(attempt.ClaimID); job != nil {
-				job.stop(stoppedError{attempt.StopAskedBy})
-			}
-		}
-		return err
-	})
-}
-
-// prune drops old records, and this machine's old logs.
-func (s *shift) prune(ctx context.Context) {
-	cutoff := time.Now().Add(-journal.Retention)
-	s.write(ctx, "old records were not pruned", func(ctx context.Context) error { return s.Journal.Prune(ctx, cutoff) })
-	logs, _ := os.ReadDir(s.logDir()) // what cannot be read or removed now is met again tomorrow
-	for _, log := range logs {
-		if info, err := log.Info(); err == nil && info.ModTime().Before(cutoff) && filepath.Ext(log.Name()) == ".log" {
-			_ = os.Remove(filepath.Join(s.logDir(), log.Name()))
-		}
-	}
 }

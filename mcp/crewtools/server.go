@@ -11,6 +11,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -129,7 +130,7 @@ func (s *Server) workTools() []tool.Tool {
 	always, whenVerifying := with(func(crew.Guard) bool { return true }), with(crew.Guard.Verifies)
 	for i, t := range tools {
 		switch {
-		case t.Name == "complete_task" || t.Name == "release_task" || t.Name == "ask_person" || t.Name == "update_task":
+		case slices.Contains([]string{"complete_task", "release_task", "ask_person", "update_task", "update_tasks"}, t.Name):
 			tools[i] = always[i]
 		case t.Class != tool.Read && !strings.HasPrefix(t.Name, "create_"):
 			tools[i] = whenVerifying[i]

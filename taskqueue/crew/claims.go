@@ -3,6 +3,8 @@ package crew
 import (
 	"context"
 	"errors"
+	"fmt"
+	"reflect"
 
 	"github.com/clickcrew/clickcrew/taskqueue"
 	"github.com/clickcrew/clickcrew/taskqueue/crew/journal"
@@ -21,8 +23,9 @@ func (s shiftClaimer) Claim(ctx context.Context, req taskqueue.ClaimRequest) (ta
 	return claim, err
 }
 
-func (s shiftClaimer) Renew(ctx context.Context, task, claimID string) error {
-	return s.job(claimID).unlessEnded(func() error { return s.Board.Renew(ctx, task, claimID) })
+func (s shiftClaimer) Renew(ctx context.Context, _, claimID string) error {
+	job := s.job(claimID)
+	return job.unlessEnded(func() error { return job.renew(ctx) })
 }
 
 func (s shiftClaimer) Complete(ctx context.Context, req taskqueue.CompleteRequest) (task taskqueue.Task, _ error) {
@@ -47,4 +50,70 @@ func (s shiftClaimer) Release(ctx context.Context, req taskqueue.ReleaseRequest)
 		return err
 	})
 	return task, err
+}
+
+// Check returns [taskqueue.ErrClaimLost] once the job's claim has ended, however it did.
+func (j *Job) Check(ctx context.Context) error {
+	j.claimMu.Lock()
+	defer j.claimMu.Unlock()
+	if j.ending.outcome != "" {
+		return j.errEnded()
+	}
+	return j.renew(ctx)
+}
+
+func (j *Job) errEnded() error {
+	return fmt.Errorf("%w: the claim has ended as %s", taskqueue.ErrClaimLost, j.ending.outcome)
+}
+
+func (j *Job) ended() ending {
+	j.claimMu.Lock()
+	defer j.claimMu.Unlock()
+	return j.ending
+}
+
+func (j *Job) proposed() taskqueue.CompleteRequest {
+	j.claimMu.Lock()
+	defer j.claimMu.Unlock()
+	return j.proposal
+}
+
+// unlessEnded makes one of the runner's calls about the claim, or none if the command has ended that.
+func (j *Job) unlessEnded(call func() error) error {
+	j.claimMu.Lock()
+	defer j.claimMu.Unlock()
+	if j.ending.outcome != "" {
+		return nil
+	}
+	return call()
+}
+
+// renew renews the lease, with claimMu held. On a board where a claim outlasts a move to another list, it gives
+// a moved task back, since the command's tools no longer reach it.
+func (j *Job) renew(ctx context.Context) error {
+	s, task := j.shift, j.Claim.Task.ID
+	err := s.withinList().Renew(ctx, task, j.Claim.ID)
+	if !errors.Is(err, taskqueue.ErrNotFound) {
+		return err
+	}
+	switch failure := s.release(ctx, taskqueue.ReleaseRequest{Task: task, ClaimID: j.Claim.ID, Interrupted: true}); {
+	case claimIsOver(failure): // it was deleted or hidden, and not moved
+		return err
+	case failure != nil:
+		return failure
+	}
+	j.ending = ending{outcome: journal.Lost, text: "Someone moved the task to another list."}
+	j.stop(j.errEnded())
+	return j.errEnded()
+}
+
+// withinList returns the board as the commands' tools see it, if it can be had so.
+func (s *shift) withinList() taskqueue.Claimer {
+	if confiner, ok := s.Board.(taskqueue.Confiner); ok {
+		// A type that wraps a board inherits Confine, which would drop the wrapper.
+		if confined, err := confiner.Confine(s.listIDs()); err == nil && reflect.TypeOf(confined) == reflect.TypeOf(s.Board) {
+			return confined
+		}
+	}
+	return s.Board
 }

@@ -8,12 +8,14 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/clickcrew/clickcrew/taskqueue"
+	"github.com/clickcrew/clickcrew/taskqueue/crew/journal"
 )
 
 const (
@@ -142,17 +144,22 @@ func (r *repository) exclusively(ctx context.Context, change func() error) error
 
 // findBranch returns the ref of a task's branch: the local one, or else one that was fetched from a remote.
 // It returns "" if there is none.
-func (r *repository) findBranch(ctx context.Context, task taskqueue.TaskRef) (string, error) {
+func (r *repository) findBranch(ctx context.Context, names []string) (string, error) {
 	args := []string{"for-each-ref", "--count=1", "--format=%(refname)"} // refs/heads sorts first
-	for _, name := range branchNames(task) {
+	for _, name := range names {
 		args = append(args, "refs/heads/"+branchPrefix+name, "refs/remotes/*/"+branchPrefix+name)
 	}
 	return r.git(ctx, r.dir, args...)
 }
 
-// branchNames are what may follow [branchPrefix] for a task, since ClickUp may give it its key only later.
-func branchNames(task taskqueue.TaskRef) []string {
-	return slices.Compact([]string{safeName(cmp.Or(task.Key, task.ID)), safeName(task.ID)})
+// branchNames are what may follow [branchPrefix] for a task, the name for a new branch first.
+// A task keeps the branch of its earlier attempts, though a move changes its key and ClickUp may give it one only later.
+func branchNames(task taskqueue.TaskRef, earlier []journal.Attempt) []string {
+	names := []string{safeName(cmp.Or(task.Key, task.ID)), safeName(task.ID)}
+	if i := slices.IndexFunc(earlier, func(a journal.Attempt) bool { return a.Branch != "" }); i >= 0 {
+		names = slices.Insert(names, 0, safeName(path.Base(earlier[i].Branch)))
+	}
+	return slices.Compact(names)
 }
 
 // taskLock is the file that an attempt keeps locked while it has a worktree. It is never removed.

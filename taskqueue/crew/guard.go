@@ -4,50 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"reflect"
-	"slices"
 	"strings"
 
 	"github.com/clickcrew/clickcrew/taskqueue"
 	"github.com/clickcrew/clickcrew/taskqueue/crew/journal"
 	"github.com/clickcrew/clickcrew/taskqueue/plan"
 )
-
-// Check returns [taskqueue.ErrClaimLost] once the job's claim has ended, however it did.
-func (j *Job) Check(ctx context.Context) error {
-	j.claimMu.Lock()
-	defer j.claimMu.Unlock()
-	if j.ending.outcome != "" {
-		return j.errEnded()
-	}
-	return j.shift.Board.Renew(ctx, j.Claim.Task.ID, j.Claim.ID)
-}
-
-func (j *Job) errEnded() error {
-	return fmt.Errorf("%w: the claim has ended as %s", taskqueue.ErrClaimLost, j.ending.outcome)
-}
-
-func (j *Job) ended() ending {
-	j.claimMu.Lock()
-	defer j.claimMu.Unlock()
-	return j.ending
-}
-
-func (j *Job) proposed() taskqueue.CompleteRequest {
-	j.claimMu.Lock()
-	defer j.claimMu.Unlock()
-	return j.proposal
-}
-
-// unlessEnded makes one of the runner's calls about the claim, or none if the command has ended that.
-func (j *Job) unlessEnded(call func() error) error {
-	j.claimMu.Lock()
-	defer j.claimMu.Unlock()
-	if j.ending.outcome != "" {
-		return nil
-	}
-	return call()
-}
 
 // Guard returns a board through which the job's command can end its own claim, which the runner then leaves as it is.
 func (j *Job) Guard(board taskqueue.Board) Guard { return Guard{board, j} }
@@ -166,97 +128,6 @@ func (g Guard) Claim(ctx context.Context, req taskqueue.ClaimRequest) (taskqueue
 		return taskqueue.Claim{}, g.refuse("claim another task")
 	}
 	return g.Board.Claim(ctx, req)
-}
-
-// UpdateTask implements [taskqueue.Tasks]. To move the job's own task to a done state is to complete it.
-func (g Guard) UpdateTask(ctx context.Context, task string, update taskqueue.TaskUpdate) (none taskqueue.Task, _ error) {
-	if update.StateID == "" {
-		return g.Board.UpdateTask(ctx, task, update)
-	}
-	check, err := g.stateCheck(ctx)
-	if err == nil {
-		err = check(update.StateID)
-	}
-	if err != nil {
-		return none, err
-	}
-	completes, err := g.completesOwn(ctx, task, update.StateID)
-	if err != nil {
-		return none, err
-	}
-	if !completes {
-		return g.Board.UpdateTask(ctx, task, update)
-	}
-	completion := taskqueue.CompleteRequest{Task: task, StateID: update.StateID}
-	update.StateID = ""
-	if !reflect.ValueOf(update).IsZero() {
-		if _, err := g.Board.UpdateTask(ctx, task, update); err != nil {
-			return none, err
-		}
-	}
-	return g.Complete(ctx, completion)
-}
-
-func (g Guard) completesOwn(ctx context.Context, task, stateID string) (bool, error) {
-	if own, err := g.isOwn(ctx, task); !own || err != nil {
-		return false, err
-	}
-	list, err := g.List(ctx, g.job.shift.Request.ListID)
-	return slices.ContainsFunc(list.States, func(state taskqueue.State) bool {
-		return state.ID == stateID && (state.Category == taskqueue.Done || state.ID == list.CompleteTo.ID)
-	}), err
-}
-
-// CreateTasks implements [taskqueue.Batcher], if the board does.
-func (g Guard) CreateTasks(ctx context.Context, batch taskqueue.CreateBatch) (taskqueue.BatchResult, error) {
-	batcher, err := g.batcher()
-	if err != nil {
-		return taskqueue.BatchResult{}, err
-	}
-	return batcher.CreateTasks(ctx, batch)
-}
-
-// UpdateTasks implements [taskqueue.Batcher], if the board does.
-func (g Guard) UpdateTasks(ctx context.Context, batch taskqueue.UpdateBatch) (none taskqueue.BatchResult, _ error) {
-	batcher, err := g.batcher()
-	if err != nil {
-		return none, err
-	}
-	check, err := g.stateCheck(ctx) // before the batch, which may hold the database
-	if err != nil {
-		return none, err
-	}
-	if change := batch.Update; change != nil {
-		batch.Update = func(task taskqueue.Task) (taskqueue.TaskUpdate, error) {
-			update, err := change(task)
-			return update, cmp.Or(err, check(update.StateID))
-		}
-	}
-	return batcher.UpdateTasks(ctx, batch)
-}
-
-func (g Guard) batcher() (taskqueue.Batcher, error) {
-	batcher, ok := g.Board.(taskqueue.Batcher)
-	if !ok {
-		return nil, taskqueue.Invalidf("this board takes no batches")
-	}
-	return batcher, nil
-}
-
-// stateCheck returns what refuses the states that would take a task past Verify.
-func (g Guard) stateCheck(ctx context.Context) (check func(stateID string) error, err error) {
-	var list taskqueue.ListDetail
-	if g.Verifies() {
-		list, err = g.List(ctx, g.job.shift.Request.ListID)
-	}
-	return func(stateID string) error {
-		for _, state := range list.States {
-			if state.ID == stateID && (state.Category.Finished() || state.ID == list.CompleteTo.ID) {
-				return g.refuse("move a task to " + state.Name)
-			}
-		}
-		return nil
-	}, err
 }
 
 func (g Guard) refuse(what string) error {

@@ -161,7 +161,7 @@ func (j *Job) do(ctx context.Context) (string, error) {
 		return "", nil
 	case ended.outcome == journal.Released:
 		return "", errors.New(ended.text)
-	case ended.outcome == journal.Asked, limited, errors.As(err, new(stoppedError)):
+	case ended.outcome == journal.Asked, ended.outcome == journal.Lost, limited, errors.As(err, new(stoppedError)):
 		return "", taskqueue.ErrInterrupted
 	case err != nil:
 		return "", errors.New(asComment(err))
@@ -187,7 +187,7 @@ func (j *Job) work(ctx context.Context) (summary string, err error) {
 	switch ended := j.ended(); ended.outcome {
 	case journal.Completed:
 		return "", j.commit(ctx) // what it changed after it had completed the task
-	case journal.Asked, journal.Released:
+	case journal.Asked, journal.Released, journal.Lost:
 		return "", nil
 	}
 	summary = cmp.Or(j.proposed().Summary, summary)
@@ -211,12 +211,13 @@ func (j *Job) work(ctx context.Context) (summary string, err error) {
 // prepare sets up the worktree and the prompt.
 func (j *Job) prepare(ctx context.Context) (err error) {
 	s := j.shift
+	earlier := s.attemptsAt(ctx, j.Claim.Task.ID)
 	j.brief = newBrief(j.Claim)
-	j.brief.Verify, j.brief.HasTools, j.brief.LastFailure = s.Verify, s.Tools != nil, j.lastFailure(ctx)
+	j.brief.Verify, j.brief.HasTools, j.brief.LastFailure = s.Verify, s.Tools != nil, lastFailure(earlier)
 	if s.repo != nil {
 		sources, err := j.sources(ctx)
 		if err == nil {
-			j.worktree, err = s.repo.checkOut(ctx, j.Claim.Task, sources)
+			j.worktree, err = s.repo.checkOut(ctx, branchNames(j.Claim.Task.Ref(), earlier), sources)
 		}
 		if err != nil {
 			return fmt.Errorf("the worktree could not be set up: %w", err)
@@ -236,12 +237,7 @@ func (j *Job) prepare(ctx context.Context) (err error) {
 }
 
 // lastFailure is why the task's last attempt failed, looking past those that said nothing about the work.
-func (j *Job) lastFailure(ctx context.Context) string {
-	var earlier []journal.Attempt
-	j.shift.write(ctx, "earlier attempts were not read", func(ctx context.Context) (err error) {
-		earlier, err = j.shift.Journal.Attempts(ctx, journal.Query{ListIDs: j.shift.listIDs(), TaskID: j.Claim.Task.ID, Ended: true, Limit: 100})
-		return err
-	})
+func lastFailure(earlier []journal.Attempt) string {
 	for _, attempt := range earlier {
 		switch attempt.Outcome {
 		case journal.Failed, journal.Released:

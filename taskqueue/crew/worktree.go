@@ -10,8 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/clickcrew/clickcrew/taskqueue"
 )
 
 // worktree is one task's checkout, for the length of an attempt.
@@ -28,12 +26,13 @@ type worktree struct {
 }
 
 // checkOut returns a task's worktree as its last attempt left it, or a new one, with the refs in sources merged in.
-func (r *repository) checkOut(ctx context.Context, task taskqueue.Task, sources []string) (_ *worktree, err error) {
-	existing, err := r.findBranch(ctx, task.Ref())
+// names are the task's [branchNames].
+func (r *repository) checkOut(ctx context.Context, names, sources []string) (_ *worktree, err error) {
+	existing, err := r.findBranch(ctx, names)
 	if err != nil {
 		return nil, err
 	}
-	name := safeName(cmp.Or(task.Key, task.ID))
+	name := names[0]
 	if existing != "" {
 		name = path.Base(existing)
 	}

@@ -100,16 +100,17 @@ func (j *Job) branchOf(ctx context.Context, task taskqueue.TaskRef) (ref string,
 	s := j.shift
 	waiting, cancel := context.WithTimeout(ctx, handOverTime)
 	defer cancel()
-	workedHere := s.repo.awaitWorktree(waiting, task)
-	last := s.lastAttempt(waiting, task.ID)
-	ref, err := s.repo.findBranch(ctx, task)
+	attempts := s.attemptsAt(waiting, task.ID)
+	names, last := branchNames(task, attempts), latest(attempts)
+	workedHere := s.repo.awaitWorktree(waiting, names)
+	ref, err := s.repo.findBranch(ctx, names)
 	if err != nil || last.Branch == "" || workedHere && last.Host == s.host {
 		return ref, workedHere, err
 	}
 
 	// The work was done in another clone, so any branch here is from an earlier attempt.
 	for last.Outcome == journal.Running && !last.RunnerGone && sleep.For(waiting, s.Poll) == nil {
-		last = s.lastAttempt(waiting, task.ID)
+		last = latest(s.attemptsAt(waiting, task.ID))
 	}
 	if ref = cmp.Or(s.repo.fetch(ctx, safeName(path.Base(last.Branch))), ref); ref == "" {
 		fmt.Fprintf(j, "Warning: this starts without the branch of %s, which was made on %s and is on no remote. "+
@@ -118,21 +119,26 @@ func (j *Job) branchOf(ctx context.Context, task taskqueue.TaskRef) (ref string,
 	return ref, true, nil
 }
 
-// lastAttempt is the zero attempt if the task has had none in the run's list.
-func (s *shift) lastAttempt(ctx context.Context, taskID string) (last journal.Attempt) {
-	s.write(ctx, "the attempts at an earlier task were not read", func(ctx context.Context) error {
-		attempts, err := s.Journal.Attempts(ctx, journal.Query{ListIDs: s.listIDs(), TaskID: taskID, Limit: 1})
-		if len(attempts) > 0 {
-			last = attempts[0]
-		}
+// attemptsAt returns a task's recent attempts, the latest first, in whichever lists it has been in.
+func (s *shift) attemptsAt(ctx context.Context, taskID string) (attempts []journal.Attempt) {
+	s.write(ctx, "earlier attempts were not read", func(ctx context.Context) (err error) {
+		attempts, err = s.Journal.Attempts(ctx, journal.Query{AnyList: true, TaskID: taskID, Limit: 100})
 		return err
 	})
-	return last
+	return attempts
+}
+
+// latest is the zero attempt if there are none.
+func latest(attempts []journal.Attempt) journal.Attempt {
+	if len(attempts) == 0 {
+		return journal.Attempt{}
+	}
+	return attempts[0]
 }
 
 // awaitWorktree waits until no attempt has a task's worktree, and reports whether one ever had in this repository.
-func (r *repository) awaitWorktree(ctx context.Context, task taskqueue.TaskRef) (had bool) {
-	for _, name := range branchNames(task) {
+func (r *repository) awaitWorktree(ctx context.Context, names []string) (had bool) {
+	for _, name := range names {
 		if _, err := os.Stat(r.taskLock(name)); err != nil {
 			continue
 		}

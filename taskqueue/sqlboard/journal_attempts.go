@@ -74,6 +74,9 @@ func (j runJournal) Attempts(ctx context.Context, q journal.Query) ([]journal.At
 		return nil, err
 	}
 	args, where := arguments{among(q.ListIDs), aliveSince(now)}, `list_id {AMONG $1}`
+	if q.AnyList && q.TaskID != "" {
+		where = `(TRUE OR ` + where + `)` // PostgreSQL refuses a parameter that is not used
+	}
 	for _, equal := range []struct{ column, value string }{{"id", q.ID}, {"task_id", q.TaskID}, {"runner_id", q.RunnerID}} {
 		if equal.value != "" {
 			where += ` AND ` + equal.column + ` = ` + args.add(storable(equal.value))

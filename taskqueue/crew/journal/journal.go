@@ -53,9 +53,10 @@ type Store interface {
 	Prune(ctx context.Context, before time.Time) error
 }
 
-// Query selects attempts. Each field that is set narrows it, and with no ListIDs nothing matches.
+// Query selects attempts. Each field that is set narrows it, and with neither ListIDs nor AnyList nothing matches.
 type Query struct {
 	ListIDs   []string
+	AnyList   bool // in place of ListIDs, for the attempts at one TaskID, which may have moved
 	ID        string
 	TaskID    string
 	RunnerID  string

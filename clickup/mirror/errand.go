@@ -3,6 +3,7 @@ package mirror
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"github.com/clickcrew/clickcrew/clickup"
 )
@@ -18,9 +19,13 @@ type errandKind string
 
 const (
 	readTask     errandKind = "task"
+	readMoved    errandKind = "moved"    // a task, unless a poll shows it in its new list first; its id is a [movedID]
+	readPlace    errandKind = "place"    // by its key
 	readComments errandKind = "comments" // of a task
 	readDoc      errandKind = "doc"
 )
+
+func movedID(taskID, listID string) string { return taskID + " " + listID }
 
 // addErrand gives the errand a new number, so that a reading which began before now does not count as having run it.
 func (c *change) addErrand(kind errandKind, ids ...string) {
@@ -47,6 +52,11 @@ func (s *syncer) runErrand(ctx context.Context, e errand) (err error) {
 	switch e.kind {
 	case readTask:
 		_, err = s.readTask(ctx, e.id)
+	case readMoved:
+		taskID, _, _ := strings.Cut(e.id, " ")
+		_, err = s.readTask(ctx, taskID)
+	case readPlace:
+		err = s.readPlace(ctx, e.id)
 	case readComments:
 		err = s.readComments(ctx, e.id)
 	case readDoc:
@@ -78,6 +88,30 @@ func (s *syncer) readTask(ctx context.Context, id string) (kept bool, _ error) {
 		kept = c.putWholeTask(task, s.workspace)
 	})
 	return kept, err
+}
+
+// readPlace learns what became of a write to a space, a folder or a list whose reply was lost.
+func (s *syncer) readPlace(ctx context.Context, key string) error {
+	now, err := paced(ctx, s.pace, func() (place, error) {
+		switch id := idOf(key); key {
+		case spaceKey(id):
+			space, err := s.client.Spaces.Get(ctx, id)
+			return place{name: space.Name, archived: space.Archived}, err
+		case folderKey(id):
+			folder, err := s.client.Folders.Get(ctx, id, clickup.FolderOptions{})
+			return place{name: folder.Name, archived: folder.Archived}, err
+		default:
+			list, err := s.client.Lists.Get(ctx, id)
+			return place{name: list.Name, archived: list.Archived}, err
+		}
+	})
+	switch {
+	case denied(err):
+		return s.save(ctx, func(c *change) { c.dropPlace(key) })
+	case err != nil:
+		return err
+	}
+	return s.save(ctx, func(c *change) { c.renamePlace(key, now.name, now.archived) })
 }
 
 // putWholeTask stores a task that came by itself, if it is one that the mirror covers, and reports whether it is.

@@ -74,6 +74,10 @@ func (m *Mirror) Places(ctx context.Context) ([]resolve.TreePlace, error) {
 	}), err
 }
 
+func (c *change) renamePlace(key, name string, archived bool) {
+	c.exec(`UPDATE places SET name = ?, archived = ? WHERE key = ?`, name, archived, key)
+}
+
 // dropPlace removes a place that was deleted, with all that was in it.
 func (c *change) dropPlace(key string) {
 	keys := toJSON([]string{key})

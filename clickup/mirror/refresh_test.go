@@ -53,6 +53,52 @@ func TestARefreshThatCannotFinishSaysSoAndGoesOn(t *testing.T) {
 	})
 }
 
+func TestOurOwnChangeToATagShowsOnItsTasks(t *testing.T) {
+	simulate(t, func(w *world) {
+		tagged := func(tag string) int {
+			return len(w.hits(search.Query{Text: "walrus", Filter: tasksearch.Query{TaskQuery: clickup.TaskQuery{Tags: []string{tag}}}}))
+		}
+		must(w.client.Tasks.Create(w.Context(), fake.InfraListID, clickup.TaskCreate{Name: "walrus", Tags: []string{"far north"}}))
+		w.sync(plain)
+		require.NoError(w, w.client.Tags.Update(w.Context(), fake.SpaceID, "far north", clickup.TagUpdate{Name: clickup.Set("arctic")}))
+		assert.Equal(w, []int{0, 1}, []int{tagged("far north"), tagged("arctic")})
+		require.NoError(w, w.client.Tags.Delete(w.Context(), fake.SpaceID, "arctic"))
+		assert.Zero(w, tagged("arctic"))
+	})
+}
+
+func TestOurOwnMovesCostNoReadsOnceAListingShowsThem(t *testing.T) {
+	simulate(t, func(w *world) {
+		ids := w.addTasks(fake.InfraListID, 40, time.Second)
+		w.sync(plain)
+		for _, id := range ids {
+			require.NoError(w, w.client.Tasks.Move(w.Context(), fake.WorkspaceID, clickup.TaskID(id), fake.BacklogListID, clickup.TaskMove{}))
+		}
+		assert.Less(w, w.requests(func() { assert.Empty(w, w.refresh().Stale) }), 4)
+		assert.Equal(w, "Engineering/Platform/Backlog", w.hits(search.Query{Text: ids[0]})[0].Place)
+	})
+}
+
+func TestOurOwnWriteShowsThoughItsReplyWasLost(t *testing.T) {
+	simulate(t, func(w *world) {
+		ctx, client := w.Context(), w.client.WithRetry(clickup.Retry{Attempts: 1})
+		parent := must(client.Tasks.Create(ctx, fake.InfraListID, clickup.TaskCreate{Name: "walrus"}))
+		must(client.Tasks.Create(ctx, fake.InfraListID, clickup.TaskCreate{Name: "walrus calf", Parent: parent.Ref()}))
+		w.server.AddTask(fake.BacklogListID, fake.Task{Name: "walrus"})
+		w.server.AddTask(fake.SprintListID, fake.Task{Name: "walrus"})
+		w.sync(plain)
+		for _, method := range []string{"PUT", "DELETE"} {
+			w.server.Fail(fake.Fault{Method: method, Times: -1, AfterWrite: true, Drop: true})
+		}
+		require.Error(w, client.Tasks.Delete(ctx, parent.Ref()))
+		require.Error(w, client.Lists.Delete(ctx, fake.BacklogListID))
+		require.Error(w, second(client.Lists.Update(ctx, fake.SprintListID, clickup.ListUpdate{Name: clickup.Set("Renamed")})))
+		hits := w.hits(search.Query{Text: "walrus"})
+		require.Len(w, hits, 1)
+		assert.Equal(w, "Engineering/Renamed", hits[0].Place)
+	})
+}
+
 func TestOurOwnWritesShowAtOnceThoughListingsLag(t *testing.T) {
 	simulate(t, func(w *world) {
 		w.server.SetFeature(fake.TagsAndFieldsUpdateTasks, false)

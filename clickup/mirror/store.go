@@ -70,6 +70,7 @@ func (c *change) putTask(t clickup.Task, from origin) (news bool) {
 	news = !known || updated != storedAt
 	c.writeTask(t, reply)
 	if news && known {
+		c.exec(`DELETE FROM errands WHERE kind = ? AND id = ?`, string(readMoved), movedID(t.ID, t.List.ID))
 		c.exec(`UPDATE tasks SET comments = ? WHERE number = ?`, commentsUnread, number) // a comment moves date_updated
 	}
 	if news && from == fromPoll && c.Comments {

@@ -12,7 +12,9 @@ import (
 
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/clickup/search"
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/internal/jsonscan"
+	"github.com/clickcrew/clickcrew/internal/match"
 )
 
 // noteWrite tells every mirror of the credential, since few paths name their workspace. It makes no request.
@@ -50,6 +52,8 @@ func (c *change) noteWrite(write clickup.Write, workspace string) {
 	_ = clickup.Unmarshal(write.Reply, &reply) // many replies are empty
 
 	switch {
+	case resource == "tasks" && part == "home_list": // subtasks move with their parent
+		c.addErrand(readMoved, each.Of(c.family(c.nativeID(id)), func(member string) string { return movedID(member, path[3]) })...)
 	case resource == "task" || resource == "tasks":
 		c.noteTaskWrite(write, workspace, c.nativeID(id), part, deleted)
 	case resource == "list" && part == "task" && path[3] != "": // added to another list, or taken from it
@@ -62,12 +66,18 @@ func (c *change) noteWrite(write clickup.Write, workspace string) {
 		c.addErrand(readDoc, cmp.Or(id, reply.ID))
 	case resource == "team" && part == "space" && id == workspace && reply.ID != "" && len(c.Spaces) == 0:
 		c.putPlace(place{key: spaceKey(reply.ID), name: reply.Name})
-	case resource == "list" || resource == "folder" || resource == "space":
-		key := resource + ":" + id
-		if deleted {
+	case resource == "space" && part == "tag" && path[3] != "": // its tasks change, and keep their dates
+		tag, _ := url.PathUnescape(path[3])
+		c.addErrand(readTask, c.ids(`SELECT id FROM tasks WHERE list IN `+placesUnder+` AND EXISTS (SELECT 1 FROM json_each(tags) WHERE value = ?)`,
+			toJSON([]string{spaceKey(id)}), match.Fold(tag))...)
+	case part == "" && (resource == "list" || resource == "folder" || resource == "space"):
+		switch key := resource + ":" + id; {
+		case deleted:
 			c.dropPlace(key)
-		} else if part == "" && reply.ID == id {
-			c.exec(`UPDATE places SET name = ?, archived = ? WHERE key = ?`, reply.Name, reply.Archived, key)
+		case write.Unsure:
+			c.addErrand(readPlace, key)
+		case reply.ID == id:
+			c.renamePlace(key, reply.Name, reply.Archived)
 		}
 	}
 }
@@ -91,7 +101,7 @@ func (c *change) noteTaskWrite(write clickup.Write, workspace, id, part string, 
 	if part == "comment" && c.Comments {
 		c.addErrand(readComments, id)
 	}
-	if part == "home_list" || body.Parent != "" { // subtasks move with their parent
+	if body.Parent != "" || write.Method == http.MethodDelete && part == "" { // subtasks go where their parent does
 		c.addErrand(readTask, slices.DeleteFunc(c.family(id), func(member string) bool { return member == id })...)
 	}
 	for _, merged := range body.Sources {

@@ -88,6 +88,10 @@ func TestALongListLosesItsLastItemsAndCanBeReadToItsEnd(t *testing.T) {
 	text, notes := limit.Fit(result)
 	within(t, limit, text, notes)
 	assert.Contains(t, text, `"next_cursor":"c"`)
+	shifted := strings.Replace(result, `[`, `[{"ID":"new"},`, 1)
+	_, _, err = limit.Rest(shifted, listNote.FindStringSubmatch(notes[0])[1])
+	require.ErrorContains(t, err, "it has changed")
+
 	got := decode[struct{ Pages []row }](t, text).Pages
 	for len(notes) > 0 {
 		text, notes, err = limit.Rest(result, listNote.FindStringSubmatch(notes[0])[1])

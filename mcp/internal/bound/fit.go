@@ -53,6 +53,7 @@ func (l Limit) Fit(result string) (_ string, notes []string) {
 // Rest returns the part of result that a marker or note named, itself within the limit.
 func (l Limit) Rest(result, place string) (_ string, notes []string, _ error) {
 	ref, number, _ := strings.Cut(strings.Trim(place, ` "]`), "-")
+	number, mark, _ := strings.Cut(number, "-")
 	skip, err := strconv.Atoi(number)
 	if err != nil || skip < 0 || ref == "" {
 		return "", nil, errors.New(RestArgument + ": give the value from a cut result exactly as it stands there, or leave it out")
@@ -61,7 +62,7 @@ func (l Limit) Rest(result, place string) (_ string, notes []string, _ error) {
 	if ref == refOf(result) {
 		part = newText(result, quote)
 	}
-	if part == nil || skip > max(part.length, len(part.items)) {
+	if part == nil || skip > max(part.length, len(part.items)) || part.escape == nil && mark != markOf(leads(part.items[:skip])) {
 		return "", nil, errors.New(RestArgument + ": this result does not have that text or list. " +
 			"Give the same other arguments as before; if you did, it has changed, so read it again without " + RestArgument)
 	}
@@ -71,7 +72,7 @@ func (l Limit) Rest(result, place string) (_ string, notes []string, _ error) {
 		part.length -= skip
 		part = asObject(part)
 	} else {
-		part.items = part.items[skip:]
+		part.passed, part.items = leads(part.items[:skip]), part.items[skip:]
 	}
 	text, notes := l.fit(part, result)
 	return text, notes, nil
@@ -173,8 +174,8 @@ func (w *writer) notes() (notes []string) {
 				list.list, next, list.skipped+len(list.items)))
 			continue
 		}
-		notes = append(notes, fmt.Sprintf("%s was cut to fit, after item %d of %d. For the rest, before any next page, %s with %s: \"%s-%d\".",
-			list.list, next, list.skipped+len(list.items), again, RestArgument, list.ref, next))
+		notes = append(notes, fmt.Sprintf("%s was cut to fit, after item %d of %d. For the rest, before any next page, %s with %s: \"%s-%d-%s\".",
+			list.list, next, list.skipped+len(list.items), again, RestArgument, list.ref, next, markOf(list.passed+leads(list.items[:w.items]))))
 	}
 	if w.InFields && len(notes) > 0 {
 		notes = append(notes, fmt.Sprintf(`Or add "%s VALUE" to fields.`, RestArgument))

@@ -26,7 +26,23 @@ type node struct {
 
 	ref     string // how a later call finds this text or list
 	skipped int    // characters or items that an earlier call returned
+	passed  string // the leads of those items
 }
+
+// leads returns the first value of each item, which as a rule is its id.
+func leads(items []*node) string {
+	var text strings.Builder
+	for _, n := range items {
+		for ; len(n.items) > 0; n = n.items[0] {
+			text.WriteString(n.before)
+		}
+		text.WriteString(n.before + n.text + "\n")
+	}
+	return text.String()
+}
+
+// markOf stands for the items of a list that a caller has, so that a list which has shifted since is not read on by count.
+func markOf(leads string) string { return refOf(leads)[:4] }
 
 // refOf is short because a model must copy it.
 func refOf(text string) string {

@@ -46,6 +46,25 @@ func (d Date) In(zone *time.Location) Date {
 	return Date{Time: time.Date(year, month, day, 12, 0, 0, 0, zone)}
 }
 
+// Boundary returns where a date from [Resolver.DateToStore] begins, for a filter by due date. For a whole day that is
+// its midnight in zone, or as near to that as keeps the tasks that are due on whole days each on their own side.
+func (d Date) Boundary(zone *time.Location) time.Time {
+	if d.HasTime {
+		return d.Time
+	}
+	year, month, day := d.Time.Date()
+	stored := time.Date(year, month, day, wholeDayHour, 0, 0, 0, d.Time.Location())
+	earliest, latest := stored.AddDate(0, 0, -1).Add(time.Second), stored.Add(-time.Second)
+	switch midnight := d.In(zone).Start(); {
+	case midnight.Before(earliest):
+		return earliest
+	case midnight.After(latest):
+		return latest
+	default:
+		return midnight
+	}
+}
+
 // StoredDate reads a date that ClickUp kept, given [Resolver.UserZone].
 // Nothing but its hour tells a whole day from an instant.
 func StoredDate(stored time.Time, userZone *time.Location) Date {

@@ -30,3 +30,12 @@ func TestOverdue(t *testing.T) {
 		assert.Equal(t, c.want, resolve.Overdue(task, at(15, 22), zone), name)
 	}
 }
+
+func TestADaysBoundaryIsAsNearToMidnightAsWholeDaysAllow(t *testing.T) {
+	day := resolve.Date{Time: time.Date(2027, time.January, 15, 12, 0, 0, 0, time.UTC)}
+	for hoursEast, want := range map[int]string{
+		0: "2027-01-15 00:00:00", 9: "2027-01-14 15:00:00", -3: "2027-01-15 03:00:00", -8: "2027-01-15 03:59:59", 23: "2027-01-14 04:00:01",
+	} {
+		assert.Equal(t, want, day.Boundary(time.FixedZone("", hoursEast*60*60)).UTC().Format(time.DateTime), hoursEast)
+	}
+}

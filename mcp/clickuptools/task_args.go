@@ -36,11 +36,11 @@ func (d *dueDate) Resolve(ctx context.Context, c *call) error {
 	return d.read(ctx, atEnd(c.names.DateToStore))
 }
 
-func (d storedDate) start() time.Time {
-	if d.Time.IsZero() {
-		return time.Time{}
+func (d storedDate) start(ctx context.Context, c *call) time.Time {
+	if d.Time.IsZero() || d.HasTime {
+		return d.Time
 	}
-	return d.Start()
+	return d.Boundary(c.names.Zone(ctx))
 }
 
 // update is what an update sends for a date that may have been left out, and whether it has a time of day.

@@ -98,7 +98,7 @@ func (f taskFilters) queryIn(ctx context.Context, c *call, scope resolve.Scope) 
 		Priorities: each.Of(f.Priorities, func(p priority) clickup.Priority { return clickup.Priority(p) }),
 		TaskQuery: clickup.TaskQuery{
 			Assignees: f.Assignees.ids(), TypeIDs: each.Of(f.Types, func(t taskType) int64 { return t.ID }),
-			DueAfter: f.DueAfter.start(), DueBefore: f.DueBefore.start(),
+			DueAfter: f.DueAfter.start(ctx, c), DueBefore: f.DueBefore.start(ctx, c),
 			CreatedAfter: f.CreatedAfter.Time, CreatedBefore: f.CreatedBefore.Time,
 			UpdatedAfter: f.UpdatedAfter.Time, UpdatedBefore: f.UpdatedBefore.Time,
 			DoneAfter: f.DoneAfter.Time, DoneBefore: f.DoneBefore.Time,

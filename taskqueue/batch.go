@@ -102,6 +102,7 @@ type RowResult struct {
 	ID, Key string // empty for a task that has not been created
 	Title   string
 	Changes []string // of an update, for people to read, as in "state: Todo → Done"
+	Earlier bool     // an update is RowAlready since an earlier call made it, whatever has become of the task since
 	Err     error    // why the row is not done, if it has a reason of its own
 }
 

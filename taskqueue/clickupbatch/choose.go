@@ -1,8 +1,10 @@
 package clickupbatch
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/clickcrew/clickcrew/clickup"
@@ -14,9 +16,39 @@ import (
 
 func (b *bulk) entryOf(name string) *entry { return b.journal.entry(batch.Digest(b.Fingerprint, name)) }
 
+// recallChoices gives a repeat the lists that the first call used.
+func (b *bulk) recallChoices() {
+	b.selection = b.entryOf("")
+	switch first := b.selection; {
+	case first.version == 0 && b.Where != nil:
+		first.Searched = append([]string{b.Where.ListID}, b.Where.ListIDs...)
+	case first.version > 0 && first.MoveTo != b.MoveTo:
+		b.MoveTo = first.MoveTo
+		b.tell("The tasks go to the list that the first call with this request id chose, whose id is %s.", b.MoveTo)
+	}
+}
+
+// saveChoices records what a repeat must not choose afresh.
+func (b *bulk) saveChoices(ctx context.Context) error {
+	if b.selection.version > 0 || b.Where == nil && b.MoveTo == "" {
+		return nil
+	}
+	b.selection.MoveTo = b.MoveTo
+	if b.Where != nil {
+		b.selection.Selection = b.names
+	}
+	return b.journal.save(ctx, b.selection)
+}
+
+func (b *bulk) tell(format string, args ...any) {
+	if b.Note != nil {
+		b.Note(fmt.Sprintf(format, args...))
+	}
+}
+
 // choose returns the tasks that are left to change, by what their rows call them.
 func (b *bulk) choose(ctx context.Context) (*reading, error) {
-	b.selection, b.names = b.entryOf(""), each.Of(b.Tasks, strings.TrimSpace)
+	b.names = each.Of(b.Tasks, strings.TrimSpace)
 	if b.Where != nil {
 		b.names = b.selection.Selection
 	}
@@ -44,32 +76,45 @@ func (b *bulk) choose(ctx context.Context) (*reading, error) {
 func (b *bulk) search(ctx context.Context) (*reading, error) {
 	query := *b.Where
 	query.Markdown = true
+	rollsOver := b.MoveTo != "" && b.destinationIsSprint() &&
+		len(query.Statuses) == 0 && !query.IncludeClosed && query.DoneAfter.IsZero() && query.DoneBefore.IsZero()
+	// Subtasks move with their parents, but a sprint may hold one whose parent stays behind.
+	watchesSubtasks := rollsOver && !query.Subtasks && slices.ContainsFunc(b.selection.Searched, func(id string) bool { return id != "" })
+	query.Subtasks = query.Subtasks || watchesSubtasks
 	matches, err := tasksearch.New(b.Client, b.Names).Find(ctx, query)
 	if err != nil {
 		return nil, err
 	}
 	chosen := &reading{found: map[string]clickup.Task{}, listed: map[string]bool{}}
-	rollsOver := b.MoveTo != "" && b.destinationIsSprint() &&
-		len(query.Statuses) == 0 && !query.IncludeClosed && query.DoneAfter.IsZero() && query.DoneBefore.IsZero()
-	finished := 0
+	var (
+		finished, addedSubtasks int
+		followers               []clickup.Task
+	)
 	for task, err := range matches.All(ctx) {
+		unasked := watchesSubtasks && task.Parent != ""
 		switch {
 		case err != nil:
 			return nil, fmt.Errorf("nothing was written, since the search failed: %w", err)
-		case b.Shows != nil && !b.Shows(ctx, task):
+		case b.Shows != nil && !b.Shows(ctx, task), unasked && task.Finished():
+		case unasked && !b.wasAdded(task):
+			followers = append(followers, task)
 		case rollsOver && task.Finished():
 			finished++
 		case len(b.names) == MostMatches:
 			return nil, taskqueue.Invalidf("where matches more than %d tasks, which is the limit: narrow it", MostMatches)
 		default:
 			b.names, chosen.found[task.ID], chosen.listed[task.ID] = append(b.names, task.ID), task, true
+			if unasked {
+				addedSubtasks++
+			}
 		}
 	}
-	if finished > 0 && b.Note != nil {
-		b.Note(fmt.Sprintf("Finished tasks stay where they are: %d. To move them too, give where include_closed.", finished))
+	if finished > 0 {
+		b.tell("Finished tasks stay where they are: %d. To move them too, give where include_closed.", finished)
 	}
+	b.noteStranded(followers, chosen)
 	switch count := len(b.names); {
-	case b.Expect != 0 && b.Expect != count && b.Expect != count+finished: // a task search counts those too
+	case b.Expect != 0 && b.Expect != count && b.Expect != count+finished-addedSubtasks: // as a task search counts them
 		return nil, taskqueue.Invalidf("where matches %d tasks, not the %d of expect, so nothing was written: check them with a dry run", count, b.Expect)
 	case count == 0:
 		return nil, taskqueue.Invalidf("where matches no task, so nothing was written")
@@ -77,4 +122,23 @@ func (b *bulk) search(ctx context.Context) (*reading, error) {
 		return nil, taskqueue.Invalidf("where matches %d tasks, so nothing was written. For more than %d, give that count as expect", count, MostUnexpected)
 	}
 	return chosen, nil
+}
+
+// wasAdded reports whether a task is in the searched lists without having its home in one.
+func (b *bulk) wasAdded(task clickup.Task) bool {
+	searched := func(list clickup.Container) bool { return slices.Contains(b.selection.Searched, list.ID) }
+	return !searched(task.List) && slices.ContainsFunc(task.Locations, searched)
+}
+
+// noteStranded names the open subtasks that a roll-over leaves in the old sprint.
+func (b *bulk) noteStranded(subtasks []clickup.Task, chosen *reading) {
+	const mostNamed = 20
+	stranded := slices.DeleteFunc(subtasks, func(task clickup.Task) bool {
+		_, follows := chosen.found[cmp.Or(task.TopLevelParent, task.Parent)]
+		return follows || !slices.Contains(b.selection.Searched, task.List.ID)
+	})
+	if len(stranded) > 0 {
+		b.tell("Open subtasks stay behind, with parents that do not move: %d, such as %s. Move their parents, or add them to the new sprint.",
+			len(stranded), strings.Join(each.Of(stranded[:min(len(stranded), mostNamed)], keyOf), ", "))
+	}
 }

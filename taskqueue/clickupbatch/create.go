@@ -86,11 +86,15 @@ func (c *creation) check(ctx context.Context, problems taskqueue.RowErrors) erro
 	if !c.journal.lasting && countStarted(c.entries) < countStarted(slices.Collect(maps.Values(c.journal.entries))) {
 		return batch.Reused(c.plan.RequestID)
 	}
+	if i := slices.IndexFunc(c.entries, func(e *entry) bool { return e.Sent != 0 && e.ListID != c.plan.ListID }); i >= 0 {
+		return taskqueue.Invalidf("the request id %q was used for the list %s: to finish that batch, give that list; for a new one, use a new id",
+			c.plan.RequestID, c.entries[i].ListID)
+	}
 	// A finished row may name a task that has since been deleted, which must not stop the others.
 	unfinished := func(row int) bool {
 		return c.entries[row].TaskID == "" || len(c.entries[row].Blockers) < len(c.graph.Blockers[row])
 	}
-	read, err := c.read(ctx, c.graph.Outside(unfinished))
+	read, err := c.read(ctx, append(c.graph.Outside(unfinished), c.earlierParents()...))
 	if err != nil {
 		return err
 	}
@@ -99,8 +103,8 @@ func (c *creation) check(ctx context.Context, problems taskqueue.RowErrors) erro
 		c.rows[i] = taskqueue.RowResult{Outcome: taskqueue.RowAlready, Title: strings.TrimSpace(task.Task.Name)}
 		if c.entries[i].TaskID == "" {
 			problems.Add(i, task.Place, cmp.Or(task.Err, taskqueue.Limits{}.ValidateTitle("name", task.Task.Name)))
-			if parent, found := c.outside[c.graph.Parents[i].Task]; found && parent.List.ID != c.plan.ListID {
-				problems.Add(i, task.Place, taskqueue.Invalidf("a subtask lives in its parent's list, and %s has its home in another", keyOf(parent)))
+			if parent, found := c.outside[c.nameOf(c.graph.Parents[i])]; found && parent.List.ID != c.plan.ListID {
+				problems.Add(i, task.Place, taskqueue.Invalidf("a subtask lives in its parent's list, and %s has its home in another: add it there, or leave this row out", keyOf(parent)))
 			}
 		}
 		for _, link := range c.graph.Links(i) {
@@ -110,6 +114,24 @@ func (c *creation) check(ctx context.Context, problems taskqueue.RowErrors) erro
 		}
 	}
 	return problems.Err()
+}
+
+// earlierParents returns the tasks that an earlier call created, and that are to get subtasks. They may have moved since.
+func (c *creation) earlierParents() (ids []string) {
+	for i, parent := range c.graph.Parents {
+		if c.entries[i].TaskID == "" && parent.Row >= 0 && c.idOf(parent) != "" {
+			ids = append(ids, c.idOf(parent))
+		}
+	}
+	return slices.Compact(slices.Sorted(slices.Values(ids)))
+}
+
+// nameOf returns the key that a link's task has in outside, if it is there.
+func (c *creation) nameOf(link batch.Link) string {
+	if link.Row >= 0 {
+		return c.entries[link.Row].TaskID
+	}
+	return link.Task
 }
 
 func countStarted(entries []*entry) (count int) {

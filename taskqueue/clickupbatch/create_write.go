@@ -116,7 +116,7 @@ func (c *creation) create(ctx context.Context, row int) error {
 	if err := c.renewHold(ctx); err != nil {
 		return err
 	}
-	e.Sent, e.Ended, e.Retry = c.journal.now().UnixMilli(), 0, 0
+	e.Sent, e.Ended, e.Retry, e.ListID = c.journal.now().UnixMilli(), 0, 0, c.plan.ListID
 	if err := c.journal.save(ctx, e); err != nil {
 		e.Sent = 0
 		return err

@@ -46,6 +46,7 @@ type entry struct {
 	TaskKey string `json:"key,omitempty"`
 
 	// These are for a task that is created.
+	ListID   string   `json:"list,omitempty"`     // that it was sent to
 	Created  int64    `json:"created,omitempty"`  // by ClickUp's clock, if its reply came
 	Blockers []string `json:"blockers,omitempty"` // those that it has been given
 	OwedTags []string `json:"owed_tags,omitempty"`
@@ -54,17 +55,22 @@ type entry struct {
 	Before string `json:"before,omitempty"` // its description, while text is being appended
 	Done   bool   `json:"done,omitempty"`
 
-	// Selection is the tasks that a search chose, in an entry of its own.
+	// These are what a change's first call chose, in an entry of their own: the tasks
+	// that its search found, the lists that it searched, and the list that it moves to.
 	Selection []string `json:"selection,omitempty"`
+	Searched  []string `json:"searched,omitempty"`
+	MoveTo    string   `json:"move_to,omitempty"`
+
 	// Held is what one person's lasting plans keep out of the queue, in an entry of its own.
 	Held *held `json:"held,omitempty"`
 }
 
 func (e *entry) inDoubt() bool { return e.Sent != 0 && e.TaskID == "" }
 
-// openJournal finds a batch's entries. They belong to a request of this person's or, if lasting, to the subject, which is a list.
+// openJournal finds a batch's entries. They belong to a request of this person's or, if lasting, to a list.
+// listID is empty for a change to tasks that exist.
 // A batch that writes gets a request id if it has none.
-func (r Runner) openJournal(ctx context.Context, options taskqueue.BatchOptions, subject string, lasting bool) (*journal, error) {
+func (r Runner) openJournal(ctx context.Context, options taskqueue.BatchOptions, listID string, lasting bool) (*journal, error) {
 	if r.Client == nil || r.Names == nil {
 		return nil, taskqueue.Invalidf("a batch's Runner needs a Client and Names")
 	}
@@ -85,13 +91,14 @@ func (r Runner) openJournal(ctx context.Context, options taskqueue.BatchOptions,
 	case !needed:
 		j.requestID = "batch-" + rand.Text()[:10]
 	}
-	j.ledger, j.scope = ledger, "batch/"+batch.Digest(subject)
+	j.ledger, j.scope = ledger, "batch/"+batch.Digest(listID)
 	if !lasting {
 		me, err := r.Names.Me(ctx)
 		if err != nil {
 			return nil, err
 		}
-		j.scope = "batch/" + batch.Digest(subject, strconv.FormatInt(me.ID, 10), j.requestID)
+		// The list is no part of it, since "current sprint" may be another list by the repeat.
+		j.scope = "batch/" + batch.Digest(listID != "", strconv.FormatInt(me.ID, 10), j.requestID)
 	}
 	now, err := ledger.Now(ctx)
 	j.offset = time.Until(now)

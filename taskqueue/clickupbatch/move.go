@@ -48,7 +48,7 @@ func (b *bulk) routeOf(ctx context.Context, task clickup.Task, members map[strin
 	}
 	isThere := task.List.ID == b.MoveTo || slices.ContainsFunc(task.Locations, func(c clickup.Container) bool { return c.ID == b.MoveTo })
 	root, withRoot := members[cmp.Or(task.TopLevelParent, task.Parent)]
-	switch homeIsLeft := slices.Contains(b.searchedLists(), task.List.ID); {
+	switch homeIsLeft := slices.Contains(b.selection.Searched, task.List.ID); {
 	case len(r.leaves) > 0 && !homeIsLeft:
 		r.joins = !isThere
 		r.changes = []string{"moved: " + strings.Join(each.Of(r.leaves, containerName), ", ") + " → " + b.destination.Name + " (its home stays " + task.List.Name + ")"}
@@ -71,23 +71,15 @@ func (b *bulk) routeOf(ctx context.Context, task clickup.Task, members map[strin
 	return r, nil
 }
 
-// searchedLists returns the lists that Where chooses from.
-func (b *bulk) searchedLists() []string {
-	if b.Where == nil {
-		return nil
-	}
-	return append([]string{b.Where.ListID}, b.Where.ListIDs...)
-}
-
 // listsToLeave returns the lists that a task was added to, and that the move takes it out of.
 func (b *bulk) listsToLeave(ctx context.Context, task clickup.Task) (leaves []clickup.Container, _ error) {
 	others := slices.DeleteFunc(slices.Clone(task.Locations), func(c clickup.Container) bool { return c.ID == b.MoveTo || c.ID == task.List.ID })
 	for _, list := range others {
-		if slices.Contains(b.searchedLists(), list.ID) {
+		if slices.Contains(b.selection.Searched, list.ID) {
 			leaves = append(leaves, list)
 		}
 	}
-	if leaves != nil || slices.Contains(b.searchedLists(), task.List.ID) || !b.destinationIsSprint() {
+	if leaves != nil || slices.Contains(b.selection.Searched, task.List.ID) || !b.destinationIsSprint() {
 		return leaves, nil
 	}
 	for _, list := range others {

@@ -39,7 +39,8 @@ type Bulk struct {
 	// Edit returns the change to one task, given the home that it will have after the move: at least its ID and its Space.
 	// It is called for one task at a time, before any write. Nil changes nothing.
 	Edit func(task clickup.Task, home clickup.List) (clickup.TaskEdit, error)
-	// Fingerprint sums up what Where and Edit do, so that a RequestID cannot be used again for another change.
+	// Fingerprint sums up Where, Edit and MoveTo as they were asked for, so that a RequestID cannot be used again for another change.
+	// A repeat keeps to the lists of the first call, though "next sprint" may mean another by then.
 	Fingerprint string
 	// Note, if set, hears what the caller should know beside the result.
 	Note func(string)
@@ -86,8 +87,9 @@ func (r Runner) Update(ctx context.Context, change Bulk) (none taskqueue.BatchRe
 	defer end()
 
 	b := &bulk{work: r.newWork(ctx, j, change.BatchOptions), Bulk: change}
-	if change.MoveTo != "" {
-		if b.destination, err = r.Names.ListDetail(ctx, change.MoveTo); err != nil {
+	b.recallChoices()
+	if b.MoveTo != "" {
+		if b.destination, err = r.Names.ListDetail(ctx, b.MoveTo); err != nil {
 			return none, err
 		}
 	}
@@ -127,7 +129,7 @@ func (b *bulk) check(ctx context.Context) error {
 	for i, name := range b.names {
 		e := b.entryOf(name)
 		task, found := chosen.found[name]
-		b.rows[i] = taskqueue.RowResult{Outcome: taskqueue.RowAlready, ID: cmp.Or(task.ID, e.TaskID), Key: cmp.Or(keyOf(task), e.TaskKey), Title: task.Name}
+		b.rows[i] = taskqueue.RowResult{Outcome: taskqueue.RowAlready, ID: cmp.Or(task.ID, e.TaskID), Key: cmp.Or(keyOf(task), e.TaskKey), Title: task.Name, Earlier: e.Done}
 		again := seen[b.rows[i].ID]
 		seen[b.rows[i].ID] = true
 		switch {

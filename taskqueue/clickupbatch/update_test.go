@@ -150,6 +150,44 @@ func TestRollingOverByIDKeepsTheHomeOfATaskThatWasAdded(t *testing.T) {
 	})
 }
 
+func TestARepeatOfARollOverKeepsToItsSprintsWhenTheyHaveTurned(t *testing.T) {
+	inWorld(t, func(t *testing.T, w world) {
+		next, own, added := w.sprints()
+		rollOver := func(from, to string) clickupbatch.Bulk {
+			return clickupbatch.Bulk{
+				BatchOptions: taskqueue.BatchOptions{RequestID: "r1"}, Fingerprint: "current sprint to next sprint", MoveTo: to,
+				Where: &tasksearch.Query{ListID: from, TaskQuery: clickup.TaskQuery{IncludeTIML: true}},
+			}
+		}
+		_, err := w.startWith(diesBefore, 1).Batches().Update(t.Context(), rollOver(w.list, next))
+		require.ErrorIs(t, err, taskqueue.ErrUnfinished)
+		_, err = w.start().Batches().Update(t.Context(), rollOver(next, w.AddList(clickuptest.FolderID, "Sprint 3")))
+		require.NoError(t, err)
+		w.requireRolledOver(next, own, added)
+	})
+}
+
+func TestARollOverTakesOrNamesEveryOpenSubtask(t *testing.T) {
+	inWorld(t, func(t *testing.T, w world) {
+		next, own, _ := w.sprints()
+		follows := w.AddTask(w.list, clickuptest.Task{Name: "Follows", Parent: own})
+		stranded := w.AddTask(w.list, clickuptest.Task{Name: "Stranded", CustomID: "X-1", Parent: w.AddTask(w.list, clickuptest.Task{Name: "Over", Status: "closed"})})
+		added := w.AddTask(clickuptest.BacklogListID, clickuptest.Task{Name: "Part", Parent: w.AddTask(clickuptest.BacklogListID, clickuptest.Task{Name: "Epic"})})
+		w.Do(clickuptest.Token, http.MethodPost, "/v2/list/"+w.list+"/task/"+added, "")
+
+		var notes []string
+		_, err := w.start().Batches().Update(t.Context(), clickupbatch.Bulk{
+			MoveTo: next, Where: &tasksearch.Query{ListID: w.list, TaskQuery: clickup.TaskQuery{IncludeTIML: true}},
+			Note: func(note string) { notes = append(notes, note) },
+		})
+		require.NoError(t, err)
+		w.requireRolledOver(next, follows, added)
+		assert.Equal(t, w.list, w.task(stranded).List.ID)
+		require.Len(t, notes, 1)
+		assert.Contains(t, notes[0], "do not move: 1, such as X-1.")
+	})
+}
+
 func TestARepeatOfARollOverFinishesItWhateverBefellAnyStep(t *testing.T) {
 	const writes = 5 // a move, joining and leaving a list, and two descriptions
 	for _, mishap := range mishaps {

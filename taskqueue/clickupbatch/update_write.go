@@ -14,11 +14,8 @@ import (
 )
 
 func (b *bulk) write(ctx context.Context) (taskqueue.BatchResult, error) {
-	if b.Where != nil && b.selection.Selection == nil {
-		b.selection.Selection = b.names
-		if err := b.journal.save(ctx, b.selection); err != nil {
-			return taskqueue.BatchResult{}, fmt.Errorf("nothing was written: %w", err)
-		}
+	if err := b.saveChoices(ctx); err != nil {
+		return taskqueue.BatchResult{}, fmt.Errorf("nothing was written: %w", err)
 	}
 	var first, following []int
 	for i, t := range b.targets {

@@ -126,6 +126,25 @@ func batchCases() cases {
 			f.Equal([]string{"child"}, other.drain(taskqueue.ClaimRequest{}))
 			f.Empty(f.search(taskqueue.TaskQuery{ListID: f.list}))
 		},
+		"ARequestIDKeepsToItsList": func(f *fixture) {
+			other, once := f.in(f.harness.AddList("Other")), taskqueue.BatchOptions{RequestID: "r1"}
+			must(f.createAll(once, row("a", "")))(f)
+			f.Contains(f.refused(errOf(other.createAll(once, row("a", "")))), "use a new id")
+			f.Equal([]string{"a"}, f.search(everything))
+		},
+		"ARepeatRefusesASubtaskWhoseParentHasMoved": func(f *fixture) {
+			once := taskqueue.BatchOptions{RequestID: "r1"}
+			parent := must(f.createAll(once, row("a", "")))(f).Rows[0]
+			must(f.updateAll(taskqueue.UpdateBatch{Tasks: ids(parent.ID), MoveTo: f.harness.AddList("Other")}, taskqueue.TaskUpdate{}))(f)
+			f.harness.Advance(settle)
+			f.Contains(f.refused(errOf(f.createAll(once, row("a", ""), row("b", "a")))), "leave this row out")
+		},
+		"ARepeatedChangeSaysThatItWasMadeEarlier": func(f *fixture) {
+			change := taskqueue.UpdateBatch{BatchOptions: taskqueue.BatchOptions{RequestID: "r1"}, Tasks: ids(f.add("a").ID)}
+			for _, want := range []bool{false, true} {
+				f.Equal(want, must(f.updateAll(change, taskqueue.TaskUpdate{Priority: new(taskqueue.Low)}))(f).Rows[0].Earlier)
+			}
+		},
 		"AMovedTaskStillNeedsItsAnswer": func(f *fixture) {
 			other := f.harness.AddList("Other")
 			task := f.add("asked")

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/taskqueue"
 	"github.com/clickcrew/clickcrew/taskqueue/internal/batch"
 	"github.com/clickcrew/clickcrew/taskqueue/internal/sqldb"
@@ -21,7 +22,9 @@ type origins struct {
 func (b *board) readOrigins(ctx context.Context, q sqldb.Querier, listID, requestID string, identities []string) (origins, error) {
 	o := origins{scope: listID, identities: identities, written: map[string]*taskRow{}}
 	if requestID != "" {
-		o.scope = b.me.ID + "/" + listID + "/" + batch.Digest(requestID)
+		// A repeat for another list, as "current sprint" may be by then, must find the first call's rows to be refused.
+		o.scope = b.me.ID + "/" + batch.Digest(listID != "", requestID)
+		o.identities = each.Of(identities, func(identity string) string { return listID + "/" + identity })
 	}
 	err := q.Each(ctx, func(row sqldb.Row) error {
 		var identity string
@@ -34,7 +37,7 @@ func (b *board) readOrigins(ctx context.Context, q sqldb.Querier, listID, reques
 		return o, err
 	}
 	repeated := 0
-	for _, identity := range identities {
+	for _, identity := range o.identities {
 		if o.written[identity] != nil {
 			repeated++
 		}

@@ -98,7 +98,7 @@ func (c *creation) findEarlier(ctx context.Context) error {
 		return err
 	}
 	visible, err := c.visibleLists(ctx, c.tx)
-	for i, identity := range identities {
+	for i, identity := range c.origins.identities {
 		if earlier := c.origins.written[identity]; earlier != nil {
 			c.made[i], c.result.Rows[i] = earlier, earlier.resultAmong(visible, taskqueue.RowAlready)
 		}

@@ -102,6 +102,7 @@ func (u *bulk) write(ctx context.Context, tx sqldb.Querier) (err error) {
 			if subtasks != (t.parent != 0) {
 				continue
 			}
+			u.result.Rows[t.index].Earlier = earlier.has(t.index)
 			if !earlier.has(t.index) {
 				err := u.change(ctx, tx, t)
 				if err == nil {

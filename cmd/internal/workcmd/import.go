@@ -9,6 +9,7 @@ import (
 
 	"github.com/clickcrew/clickcrew/cmd/internal/app"
 	"github.com/clickcrew/clickcrew/internal/each"
+	"github.com/clickcrew/clickcrew/internal/sprint"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 	"github.com/clickcrew/clickcrew/taskqueue"
 	"github.com/clickcrew/clickcrew/taskqueue/importer"
@@ -79,7 +80,11 @@ var importFile = app.Command[importArgs]{
 			tool.Notef(ctx, "%s", note)
 		}
 		if err != nil {
-			return tool.Result{}, fmt.Errorf("%w\nRun the same command again to finish it. Nothing is created twice", err)
+			advice := "Run the same command again to finish it"
+			if _, isPhrase := sprint.Parse(args.List); isPhrase {
+				advice += ", with this sprint's name or id for --list if another has begun by then"
+			}
+			return tool.Result{}, fmt.Errorf("%w\n%s. Nothing is created twice", err, advice)
 		}
 		tool.Notef(ctx, "%s", importSummary(result, args.DryRun))
 		return tool.Result{}, printErr

@@ -56,10 +56,12 @@ func Created(ctx context.Context, result taskqueue.BatchResult, refs []string) [
 
 // Changed returns the rows of a batch that changes tasks.
 func Changed(ctx context.Context, result taskqueue.BatchResult, dryRun bool) []Row {
-	rows := make([]Row, len(result.Rows))
+	rows, why := make([]Row, len(result.Rows)), "the tasks were already as asked"
 	for i, row := range result.Rows {
 		rows[i] = Row{ID: row.ID, Key: row.Key, Changes: strings.Join(row.Changes, "; ")}
-		if row.Outcome == taskqueue.RowAlready {
+		if row.Earlier {
+			rows[i].Outcome, why = "done earlier", "this request id has been carried out. To make the change again, use a new one"
+		} else if row.Outcome == taskqueue.RowAlready {
 			rows[i].Outcome = "unchanged"
 		}
 		if tool.IsCommand(ctx) || dryRun {
@@ -67,7 +69,7 @@ func Changed(ctx context.Context, result taskqueue.BatchResult, dryRun bool) []R
 		}
 	}
 	if !dryRun && result.Count(taskqueue.RowDone) == 0 {
-		tool.Notef(ctx, "Nothing was changed: the tasks were already as asked.")
+		tool.Notef(ctx, "Nothing was changed: %s.", why)
 	}
 	return rows
 }

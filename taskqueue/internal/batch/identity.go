@@ -50,5 +50,5 @@ func Identities(nodes []Node, requestID string, content func(row int) any, probl
 
 // Reused is the error for a request id whose earlier call wrote something that this one does not ask for.
 func Reused(requestID string) error {
-	return taskqueue.Invalidf("the request id %q was used for another batch: to finish that one, repeat the rows that it did exactly as they were; for a new one, use a new id", requestID)
+	return taskqueue.Invalidf("the request id %q was used for another batch: to finish that one, repeat its list and the rows that it did exactly as they were; for a new one, use a new id", requestID)
 }

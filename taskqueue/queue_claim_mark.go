@@ -79,6 +79,9 @@ func (c *claimCall) claimReserved(ctx context.Context, e entry, previous instanc
 	e, err = c.updateClaim(ctx, e, func(e *entry, now time.Time) {
 		confirm(e, now)
 		e.enter(phaseHeld, now, e.Lease)
+		if e.hasRecurred(item) { // those answers were about the last instance
+			e.Questions = slices.DeleteFunc(slices.Clone(e.Questions), func(q question) bool { return q.Asked.Before(e.CompletedAt) })
+		}
 		e.RecentClaimIDs = append([]string{claimID}, e.RecentClaimIDs[:min(len(e.RecentClaimIDs), 3)]...)
 		e.Attempts, e.ClaimsSinceEnd, e.ClaimableInPlace, e.Completed = e.Attempts+1, e.ClaimsSinceEnd+1, false, false
 		e.Review = review{}
@@ -88,6 +91,9 @@ func (c *claimCall) claimReserved(ctx context.Context, e entry, previous instanc
 		return Claim{}, err
 	}
 	item.State, item.Assignees = marked.State, marked.Assignees
+	if item.Detail != nil {
+		item.Detail.Questions = e.publicQuestions()
+	}
 	return Claim{ID: claimID, Task: item.Task, Attempt: e.Attempts, Expires: e.Deadline}, nil
 }
 

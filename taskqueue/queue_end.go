@@ -35,7 +35,7 @@ func (req endRequest) alreadyDone(e *entry, item Item, now time.Time) bool {
 	}
 	moved := item.Updated.UnixNano() > e.Last.Updated && item.State.ID != e.Last.State
 	sameResult := !moved && !req.asks && req.makeJob(e).StateID == e.Outcome.State.ID
-	justRecurred := e.Completed && !e.CompletedDue.IsZero() && item.Due.passes().After(e.CompletedDue) && now.Sub(e.Since) < stepTime
+	justRecurred := e.hasRecurred(item) && now.Sub(e.Since) < stepTime
 	return e.ClaimID == "" && e.Outcome.TextDigest == digest(req.text) && (e.Outcome.Superseded != "" || sameResult || justRecurred)
 }
 

@@ -116,8 +116,9 @@ type ending struct {
 
 // recurrence is what keeps a task that comes back from being handed out too soon, or for ever.
 type recurrence struct {
-	// CompletedDue is when the due date that the task had at its last completion is over.
+	// CompletedDue is when the due date that the task had at its last completion, at CompletedAt, is over.
 	CompletedDue time.Time `json:"completed_due,omitzero"`
+	CompletedAt  time.Time `json:"completed_at,omitzero"`
 	// Rounds counts the claims in a row that were completed or superseded, up to RoundsAt.
 	Rounds   int       `json:"rounds,omitempty"`
 	RoundsAt time.Time `json:"rounds_at,omitzero"`

@@ -13,10 +13,7 @@ func (q *Queue) AddHistory(ctx context.Context, task *Task) error {
 	if err != nil {
 		return err
 	}
-	detail.SentBack, detail.Questions = e.SentBack, nil
-	for _, asked := range e.Questions {
-		detail.Questions = append(detail.Questions, asked.public())
-	}
+	detail.SentBack, detail.Questions = e.SentBack, e.publicQuestions()
 	for i, blocker := range detail.Blockers {
 		if !blocker.State.Category.Finished() {
 			continue

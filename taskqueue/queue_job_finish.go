@@ -66,7 +66,7 @@ func (e *entry) noteCompletion(before entry, caller Person, now time.Time) {
 	j := before.Job
 	e.Completed, e.Attempts, e.SentBack, e.Review = !j.ToWaiting, 0, "", review{}
 	if j.Closes {
-		e.CompletedDue = j.DuePasses
+		e.CompletedDue, e.CompletedAt = j.DuePasses, now
 	}
 	if !j.ByPerson || e.Last.Approval { // approving a review keeps the summary of the work
 		e.Summary = j.Comment

@@ -63,6 +63,13 @@ func (e *entry) noteQuestion(changed *question, now time.Time) {
 	e.Questions = append(others, q)
 }
 
+func (e *entry) publicQuestions() (questions []Question) {
+	for _, asked := range e.Questions {
+		questions = append(questions, asked.public())
+	}
+	return questions
+}
+
 // Ask implements [Asker]. If the tracker is a [Threader], a reply to the comment answers the question.
 func (q *Queue) Ask(ctx context.Context, req AskRequest) (Question, error) {
 	if err := req.Validate(q.policy.Limits); err != nil {

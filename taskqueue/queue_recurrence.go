@@ -160,6 +160,11 @@ func (c candidate) start() time.Time {
 	return time.Time{} // with the same date it was re-opened, and did not recur
 }
 
+// hasRecurred reports whether a task that was completed has come back as its next instance.
+func (e *entry) hasRecurred(item Item) bool {
+	return e.Completed && !e.CompletedDue.IsZero() && item.Due.passes().After(e.CompletedDue)
+}
+
 // recentRounds is Rounds, unless they have been forgotten.
 func (e *entry) recentRounds(now time.Time) int {
 	if now.Sub(e.RoundsAt) >= RoundsRest {

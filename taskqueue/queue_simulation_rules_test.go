@@ -124,6 +124,9 @@ func (s *simulation) recur(closed taskqueue.Item) {
 			how = ""
 		}
 		s.recurred[closed.ID] = true
+		if how == asTheSameTask {
+			delete(s.answers, closed.ID) // its next instance begins without them
+		}
 	})
 	next := func(item *taskqueue.Item) {
 		item.Title, item.State, item.Due = closed.Title, stateTodo, closed.Due

@@ -262,3 +262,21 @@ func TestATaskComesWithItsChecklistsAndAttachments(t *testing.T) {
 		assert.Equal(t, []taskqueue.Attachment{{Name: "log.txt", URL: file.URL}}, detail.Attachments)
 	}
 }
+
+func TestARecurringTasksAnswersAreNotThoseOfItsNextInstance(t *testing.T) {
+	simulated(t, func(t *testing.T, s sample) {
+		id, board := s.AddTask(s.list, clickuptest.Task{Name: "Weekly release", Due: time.Now().Add(day)}), s.board()
+		s.SetRecurrence(id, clickuptest.Recurrence{Every: week})
+		s.ask(board, "Ship this week?")
+		_, err := board.Decide(t.Context(), taskqueue.Decision{Task: id, Verdict: taskqueue.VerdictAnswer, Text: "Yes"})
+		require.NoError(t, err)
+		for _, answers := range []int{1, 0} {
+			time.Sleep(time.Hour)
+			claim := s.claim(board)
+			require.Len(t, claim.Task.Detail.Questions, answers)
+			_, err = board.Complete(t.Context(), taskqueue.CompleteRequest{Task: id, ClaimID: claim.ID})
+			require.NoError(t, err)
+			time.Sleep(2 * day)
+		}
+	})
+}

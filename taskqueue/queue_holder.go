@@ -10,6 +10,12 @@ import (
 	"github.com/clickcrew/clickcrew/taskqueue/internal/words"
 )
 
+// ClaimChecker is a board whose Renew cannot tell what people have done to a task, since that takes a request.
+type ClaimChecker interface {
+	// CheckClaim reads a held task. If a person has closed, moved, deleted or unassigned it, the claim ends, and the result is [ErrClaimLost].
+	CheckClaim(ctx context.Context, task, claimID string) error
+}
+
 // isHolder reports whether a caller who gives this claim id, or none, must be the holder.
 // Agents share a token, so being the same person as the holder is not enough.
 func (c *call) isHolder(e *entry, claimID string) bool {
@@ -59,6 +65,32 @@ func (q *Queue) Renew(ctx context.Context, task, claimID string) error {
 			e.Deadline = now.Add(e.Lease)
 			return nil
 		})
+	})
+	return err
+}
+
+// CheckClaim implements [ClaimChecker].
+func (q *Queue) CheckClaim(ctx context.Context, task, claimID string) error {
+	_, err := runCall(ctx, q, func(ctx context.Context, c *call) (entry, error) {
+		item, err := c.findHeld(ctx, task, claimID)
+		if err != nil {
+			return entry{}, err
+		}
+		e, err := c.updateEntry(ctx, item.ID, func(e *entry, now time.Time) error {
+			if e.Phase != phaseHeld || !c.isHolder(e, claimID) {
+				return e.notHolderError(claimID)
+			}
+			seen := versionOf(item)
+			seen.Elsewhere = !item.InList(e.ListID)
+			if why := e.whyClaimEnded(seen); why != "" {
+				e.supersede(now, item, why)
+			}
+			return nil
+		})
+		if err == nil && e.Phase != phaseHeld {
+			err = supersededError(e.Outcome.Superseded)
+		}
+		return e, err
 	})
 	return err
 }

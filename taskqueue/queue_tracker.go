@@ -90,7 +90,7 @@ func (w Workflow) state(id string) (State, bool) {
 func (w Workflow) first(category Category) (State, error) {
 	i := slices.IndexFunc(w.States, func(s State) bool { return s.Category == category })
 	if i < 0 {
-		return State{}, Invalidf("the task's list has no %s state to move it to", category)
+		return State{}, Invalidf("the task's list has no %s state to move it to: add a status named %[1]q to the list", category)
 	}
 	return w.States[i], nil
 }

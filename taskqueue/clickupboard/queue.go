@@ -87,6 +87,15 @@ func (b *Board) Renew(ctx context.Context, task, claimID string) error {
 	return queue.Renew(ctx, task, claimID)
 }
 
+// CheckClaim implements [taskqueue.ClaimChecker].
+func (b *Board) CheckClaim(ctx context.Context, task, claimID string) error {
+	queue, err := b.queue(ctx)
+	if err != nil {
+		return err
+	}
+	return queue.CheckClaim(ctx, task, claimID)
+}
+
 // Complete implements [taskqueue.Claimer].
 func (b *Board) Complete(ctx context.Context, req taskqueue.CompleteRequest) (taskqueue.Task, error) {
 	return queued(ctx, b, (*taskqueue.Queue).Complete, req)

@@ -3,6 +3,7 @@ package crew
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -43,13 +44,13 @@ func (g Guard) isOwn(ctx context.Context, name string) (bool, error) {
 }
 
 // end makes a call that ends a task's claim. If that is the job's own, it fills in claimID and notes the ending.
-func (g Guard) end(ctx context.Context, task string, claimID *string, call func() (ending, error)) error {
+func (g Guard) end(ctx context.Context, task string, claimID *string, call func(context.Context) (ending, error)) error {
 	own, err := g.isOwn(ctx, task)
 	if err != nil {
 		return err
 	}
 	if !own {
-		_, err := call()
+		_, err := call(ctx)
 		return err
 	}
 	j := g.job
@@ -59,9 +60,13 @@ func (g Guard) end(ctx context.Context, task string, claimID *string, call func(
 		return j.errEnded()
 	}
 	*claimID = cmp.Or(*claimID, j.Claim.ID)
-	ended, err := call()
-	if err == nil && *claimID == j.Claim.ID {
-		j.ending = ended
+	ended, err := call(ctx)
+	switch {
+	case *claimID != j.Claim.ID:
+	case err == nil:
+		j.ending, j.unconfirmed = ended, nil
+	case errors.Is(err, taskqueue.ErrBusy):
+		j.unconfirmed = call
 	}
 	return err
 }
@@ -70,6 +75,9 @@ func (g Guard) end(ctx context.Context, task string, claimID *string, call func(
 // Where [Guard.Verifies], it returns the task as it still stands.
 func (g Guard) Complete(ctx context.Context, req taskqueue.CompleteRequest) (task taskqueue.Task, _ error) {
 	own, err := g.isOwn(ctx, req.Task)
+	if err == nil && own && req.StateID != "" {
+		err = g.checkNotWaiting(ctx, req.StateID)
+	}
 	j := g.job
 	switch {
 	case err != nil:
@@ -79,12 +87,12 @@ func (g Guard) Complete(ctx context.Context, req taskqueue.CompleteRequest) (tas
 	case g.Verifies() && req.ClaimID != "" && req.ClaimID != j.Claim.ID:
 		return task, fmt.Errorf("%w: that is not this command's claim", taskqueue.ErrClaimLost)
 	case g.Verifies():
-		return j.Claim.Task, j.unlessEnded(func() error {
+		return j.Claim.Task, j.unlessEnded(ctx, func() error {
 			j.proposal = req
 			return nil
 		})
 	}
-	err = g.end(ctx, req.Task, &req.ClaimID, func() (_ ending, err error) {
+	err = g.end(ctx, req.Task, &req.ClaimID, func(ctx context.Context) (_ ending, err error) {
 		// The tasks that waited for this one can start at once, from its branch.
 		if own && j.worktree != nil {
 			if err := j.worktree.finishMerging(ctx); err != nil {
@@ -95,14 +103,25 @@ func (g Guard) Complete(ctx context.Context, req taskqueue.CompleteRequest) (tas
 			}
 		}
 		task, err = g.Board.Complete(ctx, req)
-		return ending{journal.Completed, req.Summary, task.State}, err
+		return completion(req.Summary, task), err
 	})
 	return task, err
 }
 
+// checkNotWaiting refuses a completion that would only put the task back, and have OnDone run for it each time.
+func (g Guard) checkNotWaiting(ctx context.Context, stateID string) error {
+	list, err := g.runsList(ctx)
+	for _, state := range list.States {
+		if state.ID == stateID && (state.Category == taskqueue.Todo || state.Category == taskqueue.Backlog) {
+			return taskqueue.Invalidf("a task in %s is not complete: release it, with the reason", state.Name)
+		}
+	}
+	return err
+}
+
 // Release implements [taskqueue.Claimer].
 func (g Guard) Release(ctx context.Context, req taskqueue.ReleaseRequest) (task taskqueue.Task, _ error) {
-	err := g.end(ctx, req.Task, &req.ClaimID, func() (_ ending, err error) {
+	err := g.end(ctx, req.Task, &req.ClaimID, func(ctx context.Context) (_ ending, err error) {
 		task, err = g.Board.Release(ctx, req)
 		return ending{outcome: journal.Released, text: req.Reason}, err
 	})
@@ -115,7 +134,7 @@ func (g Guard) Ask(ctx context.Context, req taskqueue.AskRequest) (question task
 	if !ok {
 		return question, taskqueue.Invalidf("this board takes no questions")
 	}
-	err := g.end(ctx, req.Task, &req.ClaimID, func() (_ ending, err error) {
+	err := g.end(ctx, req.Task, &req.ClaimID, func(ctx context.Context) (_ ending, err error) {
 		question, err = asker.Ask(ctx, req)
 		return ending{outcome: journal.Asked, text: req.Text()}, err
 	})

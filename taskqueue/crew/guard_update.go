@@ -3,6 +3,7 @@ package crew
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -12,6 +13,9 @@ import (
 
 // UpdateTask implements [taskqueue.Tasks]. To move the job's own task to a done state is to complete it.
 func (g Guard) UpdateTask(ctx context.Context, task string, update taskqueue.TaskUpdate) (none taskqueue.Task, _ error) {
+	if err := g.checkApprovalsKept(ctx, update); err != nil {
+		return none, err
+	}
 	if update.StateID == "" {
 		return g.Board.UpdateTask(ctx, task, update)
 	}
@@ -29,14 +33,28 @@ func (g Guard) UpdateTask(ctx context.Context, task string, update taskqueue.Tas
 	if !own || !completes(list, update.StateID) {
 		return g.Board.UpdateTask(ctx, task, update)
 	}
-	completion := taskqueue.CompleteRequest{Task: task, StateID: update.StateID}
+	req := taskqueue.CompleteRequest{Task: task, StateID: update.StateID}
 	update.StateID = ""
 	if !reflect.ValueOf(update).IsZero() {
 		if _, err := g.Board.UpdateTask(ctx, task, update); err != nil {
 			return none, err
 		}
 	}
-	return g.Complete(ctx, completion)
+	return g.Complete(ctx, req)
+}
+
+// checkApprovalsKept refuses to take an Approval off a task's blockers, which would go round the person.
+func (g Guard) checkApprovalsKept(ctx context.Context, update taskqueue.TaskUpdate) error {
+	for _, name := range update.BlockedBy.Remove {
+		blocker, err := g.Task(ctx, name)
+		if err != nil && !errors.Is(err, taskqueue.ErrNotFound) {
+			return err
+		}
+		if blocker.Type.Approval && blocker.State.Category != taskqueue.Done {
+			return taskqueue.Invalidf("%s is an Approval, so only a person can free what it blocks", cmp.Or(blocker.Key, blocker.ID))
+		}
+	}
+	return nil
 }
 
 func (g Guard) runsList(ctx context.Context) (taskqueue.ListDetail, error) {
@@ -69,26 +87,26 @@ func (g Guard) UpdateTasks(ctx context.Context, batch taskqueue.UpdateBatch) (no
 	if err != nil {
 		return none, err
 	}
-	completion := taskqueue.CompleteRequest{Task: g.job.Claim.Task.ID}
+	req := taskqueue.CompleteRequest{Task: g.job.Claim.Task.ID}
 	if change := batch.Update; change != nil {
 		batch.Update = func(task taskqueue.Task) (taskqueue.TaskUpdate, error) {
 			update, err := change(task)
-			err = cmp.Or(err, g.checkState(list, update.StateID))
-			if task.ID == completion.Task && !batch.DryRun && completes(list, update.StateID) {
-				completion.StateID, update.StateID = update.StateID, ""
+			err = cmp.Or(err, g.checkState(list, update.StateID), g.checkApprovalsKept(ctx, update))
+			if task.ID == req.Task && !batch.DryRun && completes(list, update.StateID) {
+				req.StateID, update.StateID = update.StateID, ""
 			}
 			return update, err
 		}
 	}
 	result, err := batcher.UpdateTasks(ctx, batch)
-	own := slices.IndexFunc(result.Rows, func(row taskqueue.RowResult) bool { return row.ID == completion.Task })
-	if completion.StateID == "" || own < 0 {
+	own := slices.IndexFunc(result.Rows, func(row taskqueue.RowResult) bool { return row.ID == req.Task })
+	if req.StateID == "" || own < 0 {
 		return result, err
 	}
 	row := &result.Rows[own]
 	var completed taskqueue.Task
 	if err == nil {
-		completed, err = g.Complete(ctx, completion)
+		completed, err = g.Complete(ctx, req)
 	}
 	if err != nil {
 		row.Outcome = taskqueue.RowPartial

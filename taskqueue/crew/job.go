@@ -3,8 +3,6 @@ package crew
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -29,6 +27,9 @@ type Job struct {
 	claimMu  sync.Mutex
 	ending   ending                    // zero while the claim is held
 	proposal taskqueue.CompleteRequest // a completion by the command, which waits for Verify
+	// unconfirmed is the command's last call to end the claim, if the board was busy. The board may have recorded it all the same.
+	unconfirmed func(context.Context) (ending, error)
+	checked     time.Time // when a [taskqueue.ClaimChecker] last read the task
 
 	saveMu sync.Mutex // keeps saves in order
 
@@ -56,7 +57,7 @@ func (e stoppedError) Error() string { return "Stopped by " + e.by + "." }
 // newJob gives a claim the first free slot.
 func (s *shift) newJob(claim taskqueue.Claim) *Job {
 	task := claim.Task
-	job := &Job{Claim: claim, Dir: s.Dir, shift: s, changed: true, record: journal.Attempt{
+	job := &Job{Claim: claim, Dir: s.Dir, shift: s, changed: true, checked: time.Now(), record: journal.Attempt{
 		ID: newID(), ListID: s.Request.ListID, TaskID: task.ID, Key: cmp.Or(task.Key, task.ID), Title: task.Title,
 		Number: claim.Attempt, ClaimID: claim.ID, RunnerID: s.id, Host: s.host, Slot: 1,
 		Started: time.Now(), Outcome: journal.Running, TimeLimit: s.TimeLimit, SilenceLimit: s.SilenceLimit,
@@ -138,140 +139,4 @@ func (j *Job) stoppable(ctx context.Context) (_ context.Context, done func()) {
 		cancel(j.stopped)
 	}
 	return ctx, func() { cancel(nil) }
-}
-
-// do is the Worker's Do. It turns what the work came to into what the Worker is to tell the board.
-func (j *Job) do(ctx context.Context) (string, error) {
-	j.shift.emit(attemptEvent(EventAttemptStarted, j.snapshot()))
-	working, done := j.stoppable(ctx)
-	defer done()
-	summary, err := j.work(working)
-	if cause := context.Cause(working); err != nil && errors.As(cause, new(stoppedError)) {
-		err = cause // git does not say why it was interrupted
-	}
-	j.failure = err
-	limit, limited := errors.AsType[*LimitError](err)
-	if limited {
-		j.shift.pauseFor(ctx, limit)
-	} else {
-		j.shift.limitPassed()
-	}
-	switch ended := j.ended(); {
-	case ended.outcome == journal.Completed:
-		return "", nil
-	case ended.outcome == journal.Released:
-		return "", errors.New(ended.text)
-	case ended.outcome == journal.Asked, ended.outcome == journal.Lost, limited, errors.As(err, new(stoppedError)):
-		return "", taskqueue.ErrInterrupted
-	case err != nil:
-		return "", errors.New(asComment(err))
-	}
-	return summary, nil
-}
-
-// work runs the steps up to the completion.
-func (j *Job) work(ctx context.Context) (summary string, err error) {
-	s := j.shift
-	if err := j.prepare(ctx); err != nil {
-		return "", err
-	}
-	if err := j.runHook(ctx, journal.SetupStep, s.Setup, ""); err != nil {
-		return "", err
-	}
-	if j.ended().outcome != "" {
-		return "", nil // Setup has asked about the task, released it or completed it
-	}
-	if summary, err = j.runCommand(ctx); err != nil {
-		return "", err
-	}
-	switch ended := j.ended(); ended.outcome {
-	case journal.Completed:
-		return "", j.commit(ctx) // what it changed after it had completed the task
-	case journal.Asked, journal.Released, journal.Lost:
-		return "", nil
-	}
-	summary = cmp.Or(j.proposed().Summary, summary)
-	if j.worktree != nil {
-		if err := j.worktree.finishMerging(ctx); err != nil {
-			return "", err
-		}
-	}
-	if err := j.verify(ctx, summary); err != nil {
-		return "", err
-	}
-	if err := j.commit(ctx); err != nil {
-		return "", err
-	}
-	if record := j.snapshot(); record.Branch != "" {
-		summary = taskqueue.AppendText(summary, fmt.Sprintf("Branch %s: %s.", record.Branch, record.Changes))
-	}
-	return summary, nil
-}
-
-// prepare sets up the worktree and the prompt.
-func (j *Job) prepare(ctx context.Context) (err error) {
-	s := j.shift
-	earlier := s.attemptsAt(ctx, j.Claim.Task.ID)
-	j.brief = newBrief(j.Claim)
-	j.brief.Verify, j.brief.HasTools, j.brief.LastFailure = s.Verify, s.Tools != nil, lastFailure(earlier)
-	if s.repo != nil {
-		sources, err := j.sources(ctx)
-		if err == nil {
-			j.worktree, err = s.repo.checkOut(ctx, branchNames(j.Claim.Task.Ref(), earlier), sources)
-		}
-		if err != nil {
-			return fmt.Errorf("the worktree could not be set up: %w", err)
-		}
-		j.Dir, j.brief.Branch, j.brief.Conflicts, j.brief.Unmerged = j.worktree.workDir, j.worktree.branch, j.worktree.conflicts, j.worktree.unmerged
-		j.update(func(a *journal.Attempt) { a.Branch = j.worktree.branch })
-	}
-	if s.prompt != nil {
-		j.Prompt, err = render(s.prompt, j.brief)
-	} else {
-		j.Prompt, err = s.briefJSON(j.brief, "")
-	}
-	if err != nil {
-		s.abort(err) // it is not the task's fault
-	}
-	return err
-}
-
-// lastFailure is why the task's last attempt failed, looking past those that said nothing about the work.
-func lastFailure(earlier []journal.Attempt) string {
-	for _, attempt := range earlier {
-		switch attempt.Outcome {
-		case journal.Failed, journal.Released:
-			return attempt.Detail
-		case journal.Completed:
-			return ""
-		}
-	}
-	return ""
-}
-
-func (j *Job) verify(ctx context.Context, summary string) error {
-	if j.shift.Verify == "" {
-		return nil
-	}
-	err := j.runHook(ctx, journal.VerifyStep, j.shift.Verify, summary)
-	switch {
-	case err == nil:
-		j.update(func(a *journal.Attempt) { a.Verify = journal.VerifyPassed })
-	case ctx.Err() == nil:
-		j.update(func(a *journal.Attempt) { a.Verify = journal.VerifyFailed })
-	}
-	return err
-}
-
-func (j *Job) commit(ctx context.Context) error {
-	if j.worktree == nil {
-		return nil
-	}
-	record := j.snapshot()
-	changes, err := j.worktree.commit(ctx, record.Key+": "+oneLine(record.Title))
-	if err != nil {
-		return fmt.Errorf("the work could not be committed: %w", err)
-	}
-	j.update(func(a *journal.Attempt) { a.Changes = changes })
-	return nil
 }

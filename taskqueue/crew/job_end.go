@@ -6,11 +6,22 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/clickcrew/clickcrew/internal/each"
 	"github.com/clickcrew/clickcrew/taskqueue"
 	"github.com/clickcrew/clickcrew/taskqueue/crew/journal"
 )
+
+// completion is the ending for a task that the board has completed. The record names any subtasks that are still open.
+func completion(summary string, task taskqueue.Task) ending {
+	if len(task.OpenSubtasks) > 0 {
+		open := each.Of(task.OpenSubtasks, func(t taskqueue.TaskRef) string { return cmp.Or(t.Key, t.ID) })
+		summary = taskqueue.AppendText(summary, "These subtasks are still open: "+strings.Join(open, ", ")+".")
+	}
+	return ending{journal.Completed, summary, task.State}
+}
 
 // conclude does all that follows the end of the claim.
 func (j *Job) conclude(ctx context.Context, o taskqueue.Outcome) {
@@ -52,6 +63,8 @@ func (j *Job) outcome(o taskqueue.Outcome) (_ journal.Outcome, detail string) {
 	switch {
 	case o.Ending == taskqueue.Lost:
 		return journal.Lost, o.Err.Error()
+	case o.Ending == taskqueue.Unrecorded && j.failure == nil:
+		return journal.Unrecorded, "The work succeeded, so complete the task yourself if it stays held. On-done has not run.\n" + o.Err.Error()
 	case o.Ending == taskqueue.Unrecorded:
 		return journal.Unrecorded, o.Err.Error()
 	case wasStopped:

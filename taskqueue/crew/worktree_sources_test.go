@@ -91,3 +91,13 @@ func TestConflictMarkersThatWereCommittedAreStillAConflict(t *testing.T) {
 	require.Equal(t, []string{"DEV-3 failed", "DEV-3 failed", "DEV-3 completed"}, outcomes(attempts)[2:])
 	require.Equal(t, "both\n", s.sh(`git show crew/DEV-3:shared`))
 }
+
+func TestATaskThatComesBackTakesInTheBase(t *testing.T) {
+	s := newRepository(t)
+	key := s.add("weekly")
+	s.runScript(`touch first`)
+	s.sh(`touch later; git add .; git -c user.name=A -c user.email=a@example.com commit -qm Later`)
+	s.moveTo(key, taskqueue.Todo)
+	s.runScript(writeOwnFile)
+	require.Equal(t, "DEV-1\nfirst\nlater\nshared\n", s.sh(`git show crew/DEV-1:DEV-1`))
+}

@@ -80,9 +80,7 @@ func (q *Queue) CheckClaim(ctx context.Context, task, claimID string) error {
 			if e.Phase != phaseHeld || !c.isHolder(e, claimID) {
 				return e.notHolderError(claimID)
 			}
-			seen := versionOf(item)
-			seen.Elsewhere = !item.InList(e.ListID)
-			if why := e.whyClaimEnded(seen); why != "" {
+			if why := e.whyClaimEndedIn(item); why != "" {
 				e.supersede(now, item, why)
 			}
 			return nil

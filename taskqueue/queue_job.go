@@ -124,6 +124,13 @@ func (e *entry) whyClaimEnded(seen taskVersion) string {
 	}
 }
 
+// whyClaimEndedIn is whyClaimEnded for a read of the task itself, which is judged by the list that it was claimed from.
+func (e *entry) whyClaimEndedIn(item Item) string {
+	seen := versionOf(item)
+	seen.Elsewhere = !item.InList(e.ListID)
+	return e.whyClaimEnded(seen)
+}
+
 // whyJobMustStop says why the job must leave the task's state alone, if it must.
 func (e *entry) whyJobMustStop(item Item) string {
 	seen := versionOf(item)
@@ -131,8 +138,7 @@ func (e *entry) whyJobMustStop(item Item) string {
 	case e.Job.StateID == "" && !seen.Trashed:
 		return ""
 	case e.Job.ByHolder || seen.Trashed:
-		seen.Elsewhere = !item.InList(e.ListID)
-		return e.whyClaimEnded(seen)
+		return e.whyClaimEndedIn(item)
 	case seen.Updated > e.Job.FromVersion && seen.State != e.Job.FromState:
 		return "the task's state was changed"
 	default:

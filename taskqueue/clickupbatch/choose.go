@@ -21,7 +21,7 @@ func (b *bulk) recallChoices() {
 	b.selection = b.entryOf("")
 	switch first := b.selection; {
 	case first.version == 0 && b.Where != nil:
-		first.Searched = append([]string{b.Where.ListID}, b.Where.ListIDs...)
+		first.Searched = slices.DeleteFunc(append([]string{b.Where.ListID}, b.Where.ListIDs...), func(id string) bool { return id == "" })
 	case first.version > 0 && first.MoveTo != b.MoveTo:
 		b.MoveTo = first.MoveTo
 		b.tell("The tasks go to the list that the first call with this request id chose, whose id is %s.", b.MoveTo)
@@ -79,7 +79,7 @@ func (b *bulk) search(ctx context.Context) (*reading, error) {
 	rollsOver := b.MoveTo != "" && b.destinationIsSprint() &&
 		len(query.Statuses) == 0 && !query.IncludeClosed && query.DoneAfter.IsZero() && query.DoneBefore.IsZero()
 	// Subtasks move with their parents, but a sprint may hold one whose parent stays behind.
-	watchesSubtasks := rollsOver && !query.Subtasks && slices.ContainsFunc(b.selection.Searched, func(id string) bool { return id != "" })
+	watchesSubtasks := rollsOver && !query.Subtasks && len(b.selection.Searched) > 0
 	query.Subtasks = query.Subtasks || watchesSubtasks
 	matches, err := tasksearch.New(b.Client, b.Names).Find(ctx, query)
 	if err != nil {

@@ -111,10 +111,8 @@ func (g Guard) Complete(ctx context.Context, req taskqueue.CompleteRequest) (tas
 // checkNotWaiting refuses a completion that would only put the task back, and have OnDone run for it each time.
 func (g Guard) checkNotWaiting(ctx context.Context, stateID string) error {
 	list, err := g.runsList(ctx)
-	for _, state := range list.States {
-		if state.ID == stateID && (state.Category == taskqueue.Todo || state.Category == taskqueue.Backlog) {
-			return taskqueue.Invalidf("a task in %s is not complete: release it, with the reason", state.Name)
-		}
+	if state, _ := stateIn(list, stateID); state.Category == taskqueue.Todo || state.Category == taskqueue.Backlog {
+		return taskqueue.Invalidf("a task in %s is not complete: release it, with the reason", state.Name)
 	}
 	return err
 }

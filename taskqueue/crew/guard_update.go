@@ -61,11 +61,18 @@ func (g Guard) runsList(ctx context.Context) (taskqueue.ListDetail, error) {
 	return g.List(ctx, g.job.shift.Request.ListID)
 }
 
+func stateIn(list taskqueue.ListDetail, id string) (_ taskqueue.State, found bool) {
+	i := slices.IndexFunc(list.States, func(state taskqueue.State) bool { return state.ID == id })
+	if i < 0 {
+		return taskqueue.State{}, false
+	}
+	return list.States[i], true
+}
+
 // completes reports whether a move to a state is the completion of a task.
 func completes(list taskqueue.ListDetail, stateID string) bool {
-	return slices.ContainsFunc(list.States, func(state taskqueue.State) bool {
-		return state.ID == stateID && (state.Category == taskqueue.Done || state.ID == list.CompleteTo.ID)
-	})
+	state, found := stateIn(list, stateID)
+	return found && (state.Category == taskqueue.Done || state.ID == list.CompleteTo.ID)
 }
 
 // CreateTasks implements [taskqueue.Batcher], if the board does.
@@ -127,10 +134,9 @@ func (g Guard) batcher() (taskqueue.Batcher, error) {
 
 // checkState refuses the states that would take a task past Verify.
 func (g Guard) checkState(list taskqueue.ListDetail, stateID string) error {
-	for _, state := range list.States {
-		if g.Verifies() && state.ID == stateID && (state.Category.Finished() || state.ID == list.CompleteTo.ID) {
-			return g.refuse("move a task to " + state.Name)
-		}
+	state, found := stateIn(list, stateID)
+	if g.Verifies() && found && (state.Category.Finished() || state.ID == list.CompleteTo.ID) {
+		return g.refuse("move a task to " + state.Name)
 	}
 	return nil
 }

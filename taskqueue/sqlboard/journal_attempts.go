@@ -73,9 +73,9 @@ func (j runJournal) Attempts(ctx context.Context, q journal.Query) ([]journal.At
 	if err != nil {
 		return nil, err
 	}
-	args, where := arguments{among(q.ListIDs), aliveSince(now)}, `list_id {AMONG $1}`
-	if q.AnyList && q.TaskID != "" {
-		where = `(TRUE OR ` + where + `)` // PostgreSQL refuses a parameter that is not used
+	args, where := arguments{aliveSince(now)}, `TRUE`
+	if !q.AnyList || q.TaskID == "" {
+		where = `list_id {AMONG ` + args.add(among(q.ListIDs)) + `}`
 	}
 	for _, equal := range []struct{ column, value string }{{"id", q.ID}, {"task_id", q.TaskID}, {"runner_id", q.RunnerID}} {
 		if equal.value != "" {
@@ -94,7 +94,7 @@ func (j runJournal) Attempts(ctx context.Context, q journal.Query) ([]journal.At
 	limit := args.add(cmp.Or(q.Limit, math.MaxInt32))
 	return sqldb.All(ctx, j.db.Querier, attemptColumns, `
 		SELECT `+attemptColumnNames+`, stop_asked_by,
-			ended = `+notEndedSQL+` AND NOT EXISTS (SELECT 1 FROM {runners} r WHERE r.id = a.runner_id AND r.seen >= $2)
+			ended = `+notEndedSQL+` AND NOT EXISTS (SELECT 1 FROM {runners} r WHERE r.id = a.runner_id AND r.seen >= $1)
 		FROM {attempts} a WHERE `+where+` ORDER BY ended DESC, serial DESC LIMIT `+limit, args...)
 }
 

@@ -71,11 +71,17 @@ var errUnknownSpace = fmt.Errorf("%w: the workspace has no space with this id", 
 
 // checkSpaces refuses to narrow the mirror to a space that the workspace lacks, which would empty it.
 func (m *Mirror) checkSpaces(ctx context.Context, f *file, opts SyncOptions) error {
-	s, err := m.newSyncer(ctx, f, nil)
 	wanted, _ := opts.Spaces.Get()
-	added := slices.DeleteFunc(slices.Clone(wanted), func(id string) bool { return slices.Contains(s.spaces, id) })
-	if err != nil || len(added) == 0 {
+	if len(wanted) == 0 {
+		return nil
+	}
+	s, err := m.newSyncer(ctx, f, nil)
+	if err != nil {
 		return err
+	}
+	added := slices.DeleteFunc(slices.Clone(wanted), func(id string) bool { return slices.Contains(s.spaces, id) })
+	if len(added) == 0 {
+		return nil
 	}
 	spaces, err := s.listSpaces(ctx)
 	if err != nil {

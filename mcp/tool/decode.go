@@ -65,7 +65,7 @@ func (d *decoder) object(params []Param, members []member, into reflect.Value, a
 	}
 	for i := range params {
 		p := &params[i]
-		if !sent[p.Name] && p.field.Index != nil {
+		if !sent[p.Name] && (p.schema.Default != nil || p.members != nil) {
 			d.setDefault(p, into.FieldByIndex(p.field.Index), placeIn(at, p.label()))
 		}
 		if wellNamed { // or what is missing may be what was misspelt

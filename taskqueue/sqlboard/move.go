@@ -40,11 +40,10 @@ func (e *edit) move(ctx context.Context, to taskqueue.ListDetail, update taskque
 }
 
 func (e *edit) takeStateIn(ctx context.Context, to taskqueue.ListDetail) error {
-	reviews, err := reviewStates(ctx, e.tx, sqldb.IDs{e.list})
+	waitsForReview, err := e.waitsForReview(ctx)
 	if err != nil {
 		return err
 	}
-	waitsForReview := e.hold != held && e.trashed == 0 && slices.Contains(reviews, stateKind.row(e.State.ID))
 	state, found := batch.Counterpart(e.State, to.States)
 	switch {
 	case waitsForReview && to.CompleteTo.Category == taskqueue.InProgress:
@@ -60,6 +59,15 @@ func (e *edit) takeStateIn(ctx context.Context, to taskqueue.ListDetail) error {
 		e.setState(state)
 	}
 	return nil
+}
+
+// waitsForReview makes no query for most tasks, since only a state in progress can be a review.
+func (e *edit) waitsForReview(ctx context.Context) (bool, error) {
+	if e.hold == held || e.trashed != 0 || e.State.Category != taskqueue.InProgress {
+		return false, nil
+	}
+	reviews, err := reviewStates(ctx, e.tx, sqldb.IDs{e.list})
+	return slices.Contains(reviews, stateKind.row(e.State.ID)), err
 }
 
 func (e *edit) rekey(ctx context.Context, to taskqueue.ListDetail) (err error) {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/clickcrew/clickcrew/clickup"
 	"github.com/clickcrew/clickcrew/clickup/clickuptest"
+	"github.com/clickcrew/clickcrew/clickup/resolve"
 	"github.com/clickcrew/clickcrew/mcp/clickuptools"
 	"github.com/clickcrew/clickcrew/mcp/tool"
 )
@@ -20,7 +21,7 @@ func Example() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	tools := clickuptools.Tools(tool.Constant(clickuptools.Session{Client: client}))
+	tools := clickuptools.Tools(tool.Constant(clickuptools.Session{Client: client, Names: resolve.New(client, resolve.Config{})}))
 
 	list := tools[slices.IndexFunc(tools, func(t tool.Tool) bool { return t.Name == "clickup_task_list" })]
 	result, err := list.Call(ctx, json.RawMessage(`{"list_id": "Sprint 12", "assignees": "me", "overdue": true, "fields": "name,status"}`))
